@@ -1,0 +1,10 @@
+defaults:
+  - /task/series@_here_
+  - _self_
+
+_target_: stgan_bench.tasks.series.data.PublicSeries
+_about_: Google's daily share prices, 2004 to 2019 (Yoon et al., 2019)
+file:
+  path: stocks/stock_data.csv
+  url: https://raw.githubusercontent.com/jsyoon0823/TimeGAN/8f6181cb9b9d2fa0c930cd902411d9ac8a308e07/data/stock_data.csv
+  sha256: 134b8a00eb4eefa3242dd7ae85144082da80dedf75a1a656d5d08f97cd95277a

@@ -1,0 +1,2 @@
+series: [standard, predictive, predictive_all, tstr, trts, context_fid, correlational, mdd, acd,
+         skewness_difference, kurtosis_difference, mmd]

@@ -1,0 +1,1 @@
+series: [quick, detection, forecast, forecast_last_step, discriminative]

@@ -1,0 +1,4 @@
+_target_: stgan_bench.tasks.series.models.baselines.Copula
+_about_: A Gaussian copula over the flattened window
+_tasks_: [series]
+_baseline_: true

@@ -1,0 +1,18 @@
+defaults:
+  - hydra/command
+  - _self_
+
+run: null
+n: null  # the task's own default
+out: synthetic.csv
+overwrite: false
+seed: 0
+device: auto
+threads: 1
+
+hydra:
+  help:
+    header: |
+      Write synthetic data from a finished run, in real units. The file's ending chooses the format.
+
+        stgan-bench sample run=RUN_DIR n=1000 out=synthetic.csv

@@ -1,0 +1,5 @@
+_task_: series
+_offline_: goog  # offered when a download fails
+window: 24
+holdout: true  # 0 trains on everything, as the papers do
+split: 0  # which of the 20 rotations of the split

@@ -1,0 +1,1 @@
+"""A benchmark for generative adversarial models of spatio-temporal data."""

@@ -1,0 +1,3 @@
+from stgan_bench.cli.main import main
+
+main()

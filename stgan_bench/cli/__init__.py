@@ -1,0 +1,1 @@
+"""Commands: the only code that knows Hydra or prints."""

@@ -1,0 +1,33 @@
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import PositiveInt
+
+from stgan_bench.cli import compose, display
+from stgan_bench.errors import UserError
+from stgan_bench.runner.config import Machine, Seed, check
+
+
+class SampleConfig(Machine):
+    run: Path
+    n: PositiveInt | None
+    out: Path
+    overwrite: bool
+    seed: Seed
+
+
+def run(overrides: Sequence[str]) -> None:
+    values = compose.settings("sample", overrides)
+    if not values["run"]:
+        raise UserError("sample needs run=RUN_DIR, the folder that train printed.")
+    config = check(SampleConfig, values)
+    out = config.out.expanduser()
+    if out.exists() and not config.overwrite:
+        raise UserError(f"{out} exists. Choose another out=, or add overwrite=true.")
+
+    from stgan_bench.runner import stored
+    from stgan_bench.runner.folder import RunFolder
+
+    with display.showing_progress():
+        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config)
+    display.say(f"Wrote {request.n:,} samples to {out}")

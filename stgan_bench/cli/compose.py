@@ -1,0 +1,167 @@
+"""From overrides to a run's config, through Hydra; and Hydra's errors as single lines."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import HydraException, OverrideParseException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from stgan_bench.cli import catalogue
+from stgan_bench.cli.arguments import quoted
+from stgan_bench.errors import UserError, unknown
+
+PRESETS = ("quick", "standard", "paper")
+Values = dict[str, Any]
+
+
+class Misfit(UserError):
+    """A model and a data set that do not go together."""
+
+
+def _by_preset(*values: Any, _root_: DictConfig) -> Any:
+    """`${preset:a, b, c}` is a at `quick`, b at `standard` and c at `paper`."""
+    if len(values) != len(PRESETS):
+        raise UserError(f"${{preset:...}} takes one value for each of {', '.join(PRESETS)}")
+    return values[PRESETS.index(_root_.preset)]
+
+
+OmegaConf.register_new_resolver("preset", _by_preset, replace=True)
+
+
+@contextmanager
+def _hydra() -> Iterator[None]:
+    """Inside a command Hydra is set up already."""
+    if GlobalHydra.instance().is_initialized():
+        yield
+        return
+    with initialize_config_dir(str(catalogue.CONFIGS), version_base="1.3"):
+        if folder := catalogue.user_dir():
+            loader: Any = GlobalHydra.instance().config_loader()
+            loader.config_search_path.append("command-line", f"file://{folder}")
+            loader.repository.initialize_sources(loader.config_search_path)
+        yield
+
+
+def settings(root: str, overrides: Sequence[str]) -> Values:
+    """A command's resolved config. The chosen model and data set carry their names, as `_name_`."""
+    with explained(root, overrides), _hydra():
+        config = compose(root, list(overrides), return_hydra_config=True)
+        choices = config.hydra.runtime.choices
+        values: Any = OmegaConf.to_container(
+            OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"]), resolve=True
+        )
+    for group in ("model", "data"):
+        if isinstance(values.get(group), dict):
+            values[group]["_name_"] = choices[group]
+    return values
+
+
+def flat(values: Mapping[str, Any], prefix: str = "") -> Values:
+    pairs: Values = {}
+    for key, value in values.items():
+        if not key.startswith("_"):
+            pairs |= flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return pairs
+
+
+def as_override(key: str, value: Any) -> str:
+    def text(item: Any) -> str:
+        if isinstance(item, list | tuple):
+            return f"[{','.join(map(text, item))}]"
+        if isinstance(item, str):
+            return item if re.fullmatch(r"[A-Za-z_][\w./-]*", item, re.ASCII) else quoted(item)
+        if isinstance(item, float) and item.is_integer() and abs(item) < 1e15:
+            return str(int(item))
+        return "null" if item is None else str(item).lower()
+
+    return f"{key}={text(value)}"
+
+
+@cache
+def _defaults(root: str, *choices: str) -> Values:
+    return flat(settings(root, choices))
+
+
+def _differences(values: Values, defaults: Values) -> list[str]:
+    """The overrides by which the model's and the data's settings differ from their defaults."""
+    given = flat({group: values[group] for group in ("data", "model")})
+    return [
+        as_override(key if key in defaults else f"+{key}", value)
+        for key, value in sorted(given.items())
+        if key not in defaults or defaults[key] != value
+    ]
+
+
+def suite(metrics: Values, task: str) -> list[str]:
+    """The names of the metrics to score. A suite's name in a list stands for its metrics."""
+    suites, names = catalogue.entries("metrics"), []
+    for name in map(str, metrics.get("only") or metrics.get(task, [])):
+        names += suite(suites[name], task) if name in suites and suites[name] is not metrics else [name]
+    return names
+
+
+def run_values(overrides: Sequence[str], root: str = "train") -> Values:
+    """The fields of a `RunConfig`. A model that does not fit the data is refused here, before torch loads."""
+    values = settings(root, overrides)
+    model, data = values["model"], values["data"]
+    for group, key in (("model", "_tasks_"), ("data", "_task_")):
+        if key not in values[group]:
+            raise UserError(f"{group}/{values[group]['_name_']}.yaml does not say which task it serves: add {key}.")
+    if data["_task_"] not in model["_tasks_"]:
+        raise Misfit(
+            f"{model['_name_']} does not fit {data['_name_']}, which is {data['_task_']} data. "
+            f"These do: {', '.join(catalogue.models_for(data['_task_']))}."
+        )
+    defaults = _defaults("train", f"model={model['_name_']}", f"data={data['_name_']}", f"preset={values['preset']}")
+    return values | {"variant": _differences(values, defaults), "metrics": suite(values["metrics"], data["_task_"])}
+
+
+def external_values(values: Values, name: str) -> Values:
+    """The fields of a `RunConfig` for samples made elsewhere, from `eval`'s settings."""
+    data, unused = values["data"], settings("train", ["wandb.mode=disabled"])
+    values = values | {"model": {"_name_": name}, "preset": "external"}
+    return values | {
+        "variant": _differences(values, _defaults("eval", f"data={data['_name_']}")),
+        "metrics": suite(values["metrics"], data["_task_"]),
+        "trainer": unused["trainer"],
+        "wandb": unused["wandb"],
+        "sweep": unused["sweep"],
+    }
+
+
+@contextmanager
+def explained(root: str, overrides: Sequence[str]) -> Iterator[None]:
+    try:
+        yield
+    except OverrideParseException as error:
+        raise UserError(f"Cannot read '{error.override}'. Put quotes inside quotes: \"key='a value'\"") from error
+    except (HydraException, OmegaConfBaseException) as error:
+        message = str(error).strip()
+        if mistyped := re.match(r"Could not override '([^']+)'", message):
+            raise _unknown_key(mistyped[1], root, overrides) from error
+        if several := re.match(r"Ambiguous value for argument '(.+)'", message):
+            raise UserError(f"{several[1]} names several values. Add -m to sweep over them.") from error
+        raise UserError(" ".join(message.splitlines()[:1])) from error
+
+
+def _unknown_key(key: str, root: str, overrides: Sequence[str]) -> UserError:
+    choices = {}
+    for setting in overrides:
+        group, _, names = setting.partition("=")
+        if group in catalogue.GROUPS and group != key and (name := names.split(",")[0]) in catalogue.options(group):
+            choices[group] = name
+    with _hydra():
+        groups = [group for group in catalogue.GROUPS if group in compose(root, return_hydra_config=True).hydra.runtime.choices]
+        config: Any = OmegaConf.to_container(compose(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
+    valid = [*flat(config), *groups]
+    same_ending = [name for name in valid if name.rpartition(".")[2] == key.rpartition(".")[2]]
+    siblings = [name for name in valid if name.rpartition(".")[0] == key.rpartition(".")[0]]
+    if same_ending:
+        return UserError(f"Unknown setting '{key}'. Did you mean {' or '.join(same_ending)}?")
+    return unknown("setting", key, siblings or valid)

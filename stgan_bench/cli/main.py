@@ -1,0 +1,114 @@
+"""The entry point. Nothing heavy is imported until a command needs it: every Tab starts the program."""
+
+import importlib
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Sequence
+
+from stgan_bench.errors import DataUnavailable, UserError, describe, unknown
+
+# A command has a module in `commands/` and a root file in `configs/`: (what it does, its config groups).
+COMMANDS = {
+    "train": ("Fit a model, then sample, score and report; -m sweeps", "model data preset metrics experiment"),
+    "eval": ("Score a run again, or score samples made elsewhere", "data metrics"),
+    "sample": ("Write synthetic data from a finished run", ""),
+    "tune": ("Search a model's settings on the validation split", "model data preset search"),
+    "leaderboard": ("Build tables and a page from run records; check for regressions", ""),
+    "list": ("Show the tasks, models and data sets, and what fits what", ""),
+    "data": ("Download and describe a data set; export its splits", "data"),
+}
+HELP = """\
+stgan-bench: a benchmark for generative models of spatio-temporal data
+
+usage: stgan-bench COMMAND [key=value ...]
+
+{commands}
+
+Try:             stgan-bench train model=timegan data=goog preset=quick
+Settings:        stgan-bench COMMAND --help
+Tab completion:  eval "$(stgan-bench -sc install=bash)"\
+"""
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        dispatch(words)
+    except KeyboardInterrupt:
+        print("Interrupted. The same command resumes where it stopped.", file=sys.stderr)
+        sys.exit(130)
+    except BrokenPipeError:  # the reader, `head` say, has seen enough
+        os._exit(141)
+    except (UserError, OSError, MemoryError) as error:
+        offer = _offline_offer(words) if isinstance(error, DataUnavailable) else ""
+        print(f"Error: {describe(error)}{offer}", file=sys.stderr)
+        sys.exit(2 if words[:1] == ["leaderboard"] else 1)  # there, 1 means a regression
+
+
+def dispatch(words: list[str]) -> None:
+    if words[:1] == ["-sc"]:
+        words = _completion(words)
+        if not words:
+            return
+    if not words or words[0] in ("-h", "--help", "help"):
+        print(HELP.format(commands="\n".join(f"  {name:<13}{about}" for name, (about, _) in COMMANDS.items())))
+        return
+    if words[0] == "--version":
+        from importlib.metadata import version
+
+        print(version("stgan-bench"))
+        return
+    command, *rest = words
+    if command not in COMMANDS:
+        raise unknown("command", command, COMMANDS)
+
+    import hydra
+
+    from stgan_bench.cli import catalogue, compose
+    from stgan_bench.cli.arguments import Arguments
+
+    arguments = Arguments.parse(rest, COMMANDS[command][1].split())
+    if {"-m", "--multirun"} & set(arguments.flags) and command != "train":
+        raise UserError(f"Only train sweeps with -m; {command} does not.")
+    sys.argv[1:] = [*arguments.overrides, *arguments.flags]
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # errors come back here, to be told in one line
+    with compose.explained(command, arguments.overrides):
+        hydra.main(str(catalogue.CONFIGS), command, version_base="1.3")(_run_command)()
+
+
+def _run_command(config: object) -> None:
+    from hydra.core.hydra_config import HydraConfig
+
+    from stgan_bench.cli import catalogue
+
+    hydra = HydraConfig.get()
+    catalogue.add_user_dir(None)  # a job on a cluster starts here
+    command = importlib.import_module(f"stgan_bench.cli.commands.{hydra.job.config_name}")
+    command.run(list(hydra.overrides.task))
+
+
+def _completion(words: list[str]) -> list[str]:
+    """The shell's hook calls `stgan-bench -sc query=bash`, with the line so far in COMP_LINE."""
+    if not words[-1].startswith("query="):
+        return ["train", *words]
+    program, _, line = os.environ.get("COMP_LINE", "").partition(" ")
+    command, space, rest = line.lstrip().partition(" ")
+    if not space or command not in COMMANDS:
+        print(*(name for name in COMMANDS if name.startswith(command)))
+        return []
+    os.environ["COMP_LINE"] = f"{program} {rest}"
+    return [command, *words]
+
+
+def _offline_offer(words: Sequence[str]) -> str:
+    from stgan_bench.cli import catalogue
+
+    chosen = next((word[5:] for word in words if word.startswith("data=")), "").split(",")[0]
+    offline = catalogue.entries("data").get(chosen, {}).get("_offline_")
+    if not offline:
+        return ""
+    same = [f"data={offline}" if word.startswith("data=") else word for word in words if not word.startswith("data.file")]
+    return f"\nThis needs no download: stgan-bench {shlex.join(same)}"

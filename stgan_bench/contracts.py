@@ -1,0 +1,175 @@
+"""What the runner asks of a task, a data set, a model and a metric."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Split = Literal["train", "validation", "test"]
+Losses = Mapping[str, Tensor]
+Scores = Mapping[str, float]
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Dataset(ABC):
+    """Data, loaded and split. The constructor's arguments are the settings in its YAML file."""
+
+    spec: Any  # a dataclass of shapes and names: all that a model or an export needs, without the data
+    hash: str  # of the values and their split
+    split: dict[str, int]  # how many examples each split holds
+
+    @abstractmethod
+    def train(self, device: torch.device) -> Any:
+        """All that a model may learn from."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, str]:
+        """What was read and how it was understood, a line for each heading."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """`step(draw())` steps its own optimisers and returns named losses.
+
+    `step` never reads a tensor's value on the host, so that it can be replayed as a CUDA graph.
+    """
+
+    step: Callable[[Any], Losses]
+    draw: Callable[[], Any]  # a fresh batch: a tensor, or a named tuple of tensors
+    times: int = 1
+    every: int = 1
+
+
+@dataclass(frozen=True)
+class Monitor:
+    """A validation score that is taken during a phase, to stop it or to choose its weights."""
+
+    every: int
+    metric: str | None = None  # by default, the one that the task ranks by
+    patience: int | None = None  # checks in a row without a new best
+    target: float | None = None
+    keep: Literal["best", "last"] = "best"
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    iterations: int
+    updates: Sequence[Update]
+    optimizers: Sequence[torch.optim.Optimizer]
+    monitor: Monitor | None = None
+    average: float = 0.0  # decay of the moving average of the weights that is validated and kept
+
+
+class Model(nn.Module, ABC):
+    """Built as `Model(spec, **settings)`. It knows nothing of files, logging, seeds, devices or scores."""
+
+    holds_real_records = False  # in its weights or its samples
+    iteration: Tensor  # counted from 0 in each phase, by the trainer
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("iteration", torch.zeros(()), persistent=False)
+
+    @property
+    def device(self) -> torch.device:
+        return self.iteration.device
+
+    def prepare(self, train: Any) -> None:
+        """Closed-form fitting, kept in buffers."""
+
+    def phases(self, train: Any) -> Sequence[Phase]:
+        return []
+
+    @abstractmethod
+    def sample(self, n: int, context: Any = None) -> Any:
+        """`n` draws in real units. For a forecaster, the context is the history."""
+
+
+Data = TypeVar("Data", bound=Dataset)
+Samples = TypeVar("Samples")  # an array, or a dict of arrays
+
+
+@dataclass(frozen=True)
+class Trial(Generic[Data, Samples]):
+    """What a metric sees: never the model."""
+
+    data: Data
+    samples: Samples
+    split: Split
+    device: torch.device
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One score. Metrics that share work share `compute`, which returns all their scores by name."""
+
+    name: str
+    compute: Callable[[Trial[Any, Any]], Scores]
+    better: Literal["lower", "higher"] | None  # None: to be compared with the real data's value
+    reading: str  # one line on how to read it
+    version: int = 1  # raise it when the value changes: stored runs are then scored again
+    held_out: bool = True  # False if it needs the training split only
+    real: Split | None = None  # the split that stands in for samples, to show what real data scores
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    figure: Figure
+    shows_real_records: bool = False
+    frames: Sequence[Callable[[], None]] = ()  # an animation: each call moves the figure on
+
+
+@dataclass(frozen=True)
+class Export:
+    """What `sample` was asked for."""
+
+    n: int
+    out: Path
+
+
+class Task(ABC, Generic[Data, Samples]):
+    name: ClassVar[str]
+    spec_type: ClassVar[type]
+    metrics: ClassVar[Sequence[Metric]]
+    default_samples: ClassVar[int]  # that `sample` writes
+    rank_by: ClassVar[str]  # also the validation score
+    guards: ClassVar[Sequence[str]] = ()  # scored whatever the suite, since a rank means little without them
+
+    @abstractmethod
+    def draw(self, model: Model, data: Data, split: Split) -> Samples:
+        """The samples to score on a split, as they would be exported."""
+
+    @abstractmethod
+    def real(self, data: Data, split: Split) -> Samples:
+        """A split in the form of samples."""
+
+    @abstractmethod
+    def read_samples(self, data: Data, path: Path) -> Samples:
+        """Samples made elsewhere, checked against what `draw` would give."""
+
+    @abstractmethod
+    def export(self, model: Model, spec: Any, request: Export) -> None:
+        """Write fresh samples in the data's own layout."""
+
+    @abstractmethod
+    def export_splits(self, data: Data, folder: Path) -> None: ...
+
+    @abstractmethod
+    def plots(self, data: Data, samples: Samples) -> Iterator[Plot]: ...
+
+    def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
+        """What the scores show to be wrong, in words. A run that is flagged `copies` is not ranked."""
+        return {}

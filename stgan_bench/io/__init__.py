@@ -1,0 +1,1 @@
+"""Downloads, tables, pages and atomic writes."""

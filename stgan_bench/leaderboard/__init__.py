@@ -1,0 +1,1 @@
+"""Run records to tables, a page and a regression check."""

@@ -1,0 +1,1 @@
+"""Layers, solvers and losses that two or more models use."""

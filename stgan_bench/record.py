@@ -1,0 +1,87 @@
+"""`result.json`: what a run says about itself, and all that a leaderboard is built from."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+
+from stgan_bench.errors import UserError
+from stgan_bench.io.atomic import write_text
+
+FORMAT = 1
+Status = Literal["done", "diverged", "interrupted", "failed"]
+
+
+class MetricInfo(BaseModel):
+    version: int
+    better: Literal["lower", "higher"] | None
+
+    @property
+    def arrow(self) -> str:
+        return {"lower": "↓", "higher": "↑", None: ""}[self.better]
+
+
+class PhaseInfo(BaseModel):
+    iterations: int = 0
+    seconds: float = 0.0  # of the updates alone
+
+
+class Record(BaseModel):
+    format: int = FORMAT
+    status: Status
+    error: str | None = None
+    task: str
+    model: str
+    data: str
+    preset: str
+    seed: int
+    variant: list[str] = []  # the overrides by which the settings differ from the preset
+    kind: Literal["model", "baseline", "external"] = "model"
+    config_id: str
+
+    rank_by: str
+    validation: FiniteFloat | None = None
+    scores: dict[str, FiniteFloat] = {}
+    real: dict[str, FiniteFloat] = {}  # what real data scores
+    metrics: dict[str, MetricInfo] = {}
+    flags: dict[str, str] = {}
+    real_records: list[str] = []  # the parts of the run folder that hold real records
+
+    seconds: dict[str, float] = Field(default_factory=lambda: {"train": 0.0, "eval": 0.0})
+    phases: dict[str, PhaseInfo] = {}
+
+    data_hash: str
+    split: dict[str, int]
+    code: str  # the fingerprint of the code that trained it
+    code_files: dict[str, str] = {}
+    started: str  # UTC, ISO 8601
+    versions: dict[str, str] = {}
+    hardware: dict[str, str] = {}
+    threads: int = 1
+    peak_memory_mb: int = 0
+
+    def command(self, seeds: Sequence[int]) -> str:
+        """The shell command that makes this run, for these seeds."""
+        sweep = ["-m"] if len(seeds) > 1 else []
+        choices = [f"model={self.model}", f"data={self.data}", f"preset={self.preset}", *self.variant]
+        return shlex.join(["stgan-bench", "train", *sweep, *choices, "seed=" + ",".join(map(str, seeds))])
+
+    def write(self, path: Path) -> None:
+        write_text(path, self.model_dump_json(indent=1) + "\n")
+
+    @classmethod
+    def read(cls, path: Path) -> "Record":
+        try:
+            fields = json.loads(path.read_bytes())
+            if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
+                raise UserError(f"{path} has format {fields['format']}: upgrade stgan-bench to read it.")
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = ".".join(map(str, first["loc"]))
+            raise UserError(f"{path} is not a run record ({field}: {first['msg']}).") from error
+        except ValueError as error:
+            raise UserError(f"{path} is not a run record ({error}).") from error

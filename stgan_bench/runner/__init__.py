@@ -1,0 +1,1 @@
+"""One experiment: training, sampling, scoring and the folder that keeps them."""

@@ -1,0 +1,101 @@
+"""A run's resolved settings, and the objects that they name."""
+
+import inspect
+import pkgutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, create_model
+
+from stgan_bench.errors import UserError, describe, unknown
+
+T = TypeVar("T")
+Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Machine(Settings):
+    device: str
+    threads: Annotated[int, Field(ge=1, le=1024)]
+
+
+class TrainerConfig(Settings):
+    checkpoint_seconds: PositiveFloat
+    cuda_graphs: bool | Literal["auto"]
+    deterministic: bool
+
+
+class WandbConfig(Settings):
+    mode: Literal["offline", "online", "disabled"]
+    project: str
+    entity: str | None
+
+
+class SweepConfig(Settings):
+    dry_run: bool
+    jobs_per_gpu: PositiveInt
+    slots: PositiveInt | None
+    job_memory_gb: PositiveFloat
+
+
+class RunConfig(Machine):
+    model: Node
+    data: Node
+    preset: str
+    variant: list[str]
+    metrics: list[str]
+    seed: Seed
+    output_dir: Annotated[Path, AfterValidator(Path.expanduser)]
+    trainer: TrainerConfig
+    wandb: WandbConfig
+    sweep: SweepConfig
+
+
+def check(schema: type[BaseModel], values: Mapping[str, Any], prefix: str = "") -> Any:
+    """`values` as an instance of `schema`, or one line on the first that does not fit."""
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        keys, holder = [], schema
+        for key in map(str, first["loc"]):
+            keys.append(key)
+            inner = holder.model_fields[key].annotation if key in holder.model_fields else None
+            if not (inspect.isclass(inner) and issubclass(inner, BaseModel)):
+                break
+            holder = inner
+        name = prefix + ".".join(keys)
+        if first["type"] == "extra_forbidden":
+            stem = name.removesuffix(keys[-1])
+            raise unknown("setting", name, [stem + field for field in holder.model_fields]) from error
+        if first["type"] == "missing":
+            raise UserError(f"{name} is missing, or incomplete.") from error
+        reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise UserError(f"{name}={first['input']} is not possible: {reason}.") from error
+
+
+def locate(name: str) -> Any:
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise UserError(f"Cannot import {name}: {describe(error)}") from error
+
+
+def arguments(node: Node, base: type[T], group: str) -> tuple[type[T], dict[str, Any]]:
+    """The class that a node names, and its settings, checked against the types in its constructor."""
+    target = locate(str(node.get("_target_")))
+    if not (inspect.isclass(target) and issubclass(target, base)):
+        raise UserError(f"{group}._target_={node.get('_target_')} is not a subclass of {base.__name__}.")
+    hints = get_type_hints(target.__init__, include_extras=True)
+    fields: dict[str, Any] = {
+        name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in inspect.signature(target).parameters.items()
+        if name != "spec"
+    }
+    given = {key: value for key, value in node.items() if not key.startswith("_")}
+    return target, dict(check(create_model(target.__name__, __base__=Settings, **fields), given, f"{group}."))

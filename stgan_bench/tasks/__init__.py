@@ -1,0 +1,1 @@
+"""One folder for each task: its data, models, metrics and plots."""

@@ -1,0 +1,1 @@
+"""Generation of fixed-length windows of a multivariate time series."""

@@ -1,0 +1,38 @@
+"""A strong classifier, trained and tested on different stretches of time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stgan_bench.contracts import Scores
+from stgan_bench.nn.subset import some
+from stgan_bench.tasks.series.data import SeriesTrial
+
+WINDOWS = 4000  # of each class, to train on
+BLOCKS = 6
+
+
+def summaries(x: NDArray) -> NDArray:
+    """(N, T, D) to (N, 7D): each feature's level, spread, roughness, drift, asymmetry and tie to the others."""
+    steps = np.diff(x, axis=1)
+    bends = np.diff(steps, axis=1, prepend=steps[:, :1])
+    shape = steps / (np.sqrt(np.square(steps).mean(1, keepdims=True)) + 1e-6)
+    parts = [x, np.abs(x - x.mean(1, keepdims=True)), np.abs(steps), np.abs(bends), steps, shape * shape * shape]
+    return np.concatenate([part.mean(1) for part in (*parts, shape * shape.mean(2, keepdims=True))], 1)
+
+
+def detection(trial: SeriesTrial) -> Scores:
+    """Boosted trees learn training windows against some samples, then face held-out windows and the others."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from threadpoolctl import threadpool_limits
+
+    data, samples = trial.data, trial.samples
+    # In blocks, because neighbouring samples may overlap when they are cut from one series.
+    tested = np.arange(len(samples)) * BLOCKS // len(samples) % 3 == 1
+    sets = data.windows("train", WINDOWS), some(samples[~tested], WINDOWS), data.windows(trial.split), samples[tested]
+    real, fake, unseen_real, unseen_fake = (summaries(data.standardised(windows)) for windows in sets)
+    trees = HistGradientBoostingClassifier(
+        max_iter=60, learning_rate=0.2, class_weight="balanced", early_stopping=False, random_state=0
+    )
+    with threadpool_limits(1):  # the import above may have come after the run's limit was set
+        trees.fit(np.concatenate([real, fake]), np.repeat([1, 0], [len(real), len(fake)]))
+        return {"detection": (trees.predict(unseen_real).mean() - trees.predict(unseen_fake).mean()) / 2}

@@ -1,0 +1,165 @@
+"""GT-GAN: Jeon, Kim, Song, Cho and Park, "GT-GAN: General Purpose Time Series Synthesis with Generative
+Adversarial Networks", NeurIPS 2022.
+
+This follows the authors' code where it differs from the paper: one noise vector repeated over time
+(`noise=wiener` is the paper's path), a logit at every step, reconstructions as the discriminator's real
+input, and a moment loss. Departures from that code: time runs forwards, and the flow is solved in fixed
+steps (`solver=dopri5` is adaptive). Inside, sequences are (T, features, B).
+"""
+
+import math
+from typing import Literal
+
+import torch
+import torch.nn.functional as F
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor
+
+from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
+from stgan_bench.errors import UserError
+from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.losses import as_fake, as_real, moment_gap
+from stgan_bench.nn.ode import Method
+from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
+from stgan_bench.tasks.series.models.gtgan.flow import Flow, Solver
+from stgan_bench.tasks.series.models.gtgan.gru_ode import gru_ode_network
+from stgan_bench.tasks.series.scaling import Scaling
+from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+
+
+class GTGAN(SeriesModel):
+    def __init__(
+        self,
+        spec: SeriesSpec,
+        scaling: Scaling,
+        hidden: PositiveInt,
+        encoder_solver: Method,
+        decoder_layers: PositiveInt,
+        discriminator_layers: PositiveInt,
+        euler_steps: PositiveInt,
+        output: Literal["sigmoid", "softplus", "linear"],
+        flow_hidden: list[PositiveInt],
+        solver: Solver,
+        solver_steps: PositiveInt,
+        tolerance: PositiveFloat,
+        noise: Literal["repeated", "wiener"],
+        batch_size: PositiveInt,
+        autoencoder_iterations: NonNegativeInt,
+        iterations: NonNegativeInt,
+        discriminator_steps: PositiveInt,
+        likelihood_every: PositiveInt | None,
+        autoencoder_lr: PositiveFloat,
+        generator_lr: PositiveFloat,
+        discriminator_lr: PositiveFloat,
+        betas: tuple[Fraction, Fraction],
+        moments: Literal["per_step", "pooled"],
+        moment_weight: NonNegativeFloat,
+        discriminator_threshold: NonNegativeFloat,
+        average: Fraction,
+        validate_every: PositiveInt | None,
+    ) -> None:
+        super().__init__(spec, scaling)
+        if output != "linear" and not self.scaler.bounded:
+            raise UserError(f"model.scaling={scaling} gives negative values: add model.output=linear.")
+        self.hidden, self.output, self.noise, self.batch_size = hidden, output, noise, batch_size
+        self.schedule = autoencoder_iterations, iterations
+        self.discriminator_steps, self.likelihood_every = discriminator_steps, likelihood_every
+        self.rates, self.betas = (autoencoder_lr, generator_lr, discriminator_lr), betas
+        self.moments, self.moment_weight, self.average = moments, moment_weight, average
+        self.discriminator_threshold = discriminator_threshold
+        self.monitor = Monitor(validate_every) if validate_every else None
+
+        self.encoder = NeuralCDE(spec.window, spec.features, hidden, encoder_solver)
+        self.decoder = gru_ode_network(hidden, hidden, decoder_layers, euler_steps, spec.features)
+        self.discriminator = gru_ode_network(spec.features, hidden, discriminator_layers, euler_steps, 1)
+        self.generator = Flow(hidden + 1, flow_hidden, solver, solver_steps, tolerance)
+
+    def decode(self, h: Tensor) -> Tensor:
+        x = self.decoder(h)
+        return {"sigmoid": torch.sigmoid, "softplus": F.softplus, "linear": torch.clone}[self.output](x)
+
+    def _from_noise(self, z: Tensor) -> Tensor:
+        """(T, B, H) to (T, B, H + 1): the flow carries each step's time as one more channel."""
+        times = torch.arange(self.window, device=self.device, dtype=z.dtype)
+        rows = torch.cat([z, times[:, None, None].expand(-1, z.shape[1], 1)], 2)
+        return self.generator.to_data(rows.flatten(0, 1)).view_as(rows)
+
+    def fake(self, n: int) -> Tensor:
+        if self.noise == "wiener":
+            z = torch.randn(self.window, n, self.hidden, device=self.device).cumsum(0)
+        else:
+            z = torch.randn(n, self.hidden, device=self.device).expand(self.window, -1, -1)
+        return self.decode(self._from_noise(z)[..., :-1].mT.contiguous().exp())
+
+    def generate(self, n: int) -> Tensor:
+        return self.fake(n).permute(2, 0, 1)
+
+    def likelihood_loss(self, h: Tensor, probe: Tensor) -> Tensor:
+        """−mean(log N(w_i; w_{i−1}, I) + log det − Σ log h_i), plus the flow's kinetic energy."""
+        log_h = h.clamp_min(1e-12).log().mT  # (T, B, H)
+        time_channel = self._from_noise(torch.zeros_like(log_h[:, :1]))[..., -1:]  # the same for all sequences
+        rows = torch.cat([log_h, time_channel.expand(-1, log_h.shape[1], 1)], 2)
+        noise, log_det, kinetic = self.generator.to_noise(rows.flatten(0, 1), probe)
+        w = noise.view_as(rows)[..., :-1]
+        steps = w.diff(dim=0, prepend=torch.zeros_like(w[:1]))
+        log_normal = -(steps.square() + math.log(2 * math.pi)).sum(2) / 2
+        return -(log_normal - log_h.sum(2)).mean() - log_det.mean() + kinetic.mean()
+
+    def moment_loss(self, fake: Tensor, x: Tensor) -> Tensor:
+        if self.moments == "pooled":
+            return moment_gap(fake.flatten(), x.flatten(), correction=1)
+        return moment_gap(fake.permute(2, 0, 1), x, correction=1)
+
+    def phases(self, train: Windows) -> list[Phase]:
+        autoencoder_lr, generator_lr, discriminator_lr = self.rates
+        autoencoder = adam(self.encoder, self.decoder, lr=autoencoder_lr)
+        generator = adam(self.generator, lr=generator_lr, betas=self.betas)
+        discriminator = adam(self.discriminator, lr=discriminator_lr, betas=self.betas)
+
+        def reconstruct(x: Tensor) -> tuple[Tensor, Tensor]:
+            """One autoencoder step. Returns its loss, and the reconstruction from before the step."""
+            x_tilde = self.decode(self.encoder(x))
+            loss = 10 * F.mse_loss(x_tilde, x.permute(1, 2, 0)).sqrt()
+            descend(autoencoder, loss)
+            return loss, x_tilde.detach()
+
+        def train_autoencoder(x: Tensor) -> Losses:
+            return {"reconstruction": reconstruct(x)[0]}
+
+        def train_discriminator_and_autoencoder(x: Tensor) -> Losses:
+            with torch.no_grad():
+                fake = self.fake(len(x))
+            reconstruction, x_tilde = reconstruct(x)
+            on_real, on_fake = self.discriminator(torch.cat([x_tilde, fake], 2)).chunk(2, 2)
+            loss = as_real(on_real) + as_fake(on_fake)
+            descend(discriminator, loss, only_if=loss > self.discriminator_threshold)
+            return {"discriminator": loss, "reconstruction": reconstruction}
+
+        def train_likelihood(x: Tensor) -> Losses:
+            with torch.no_grad():
+                h = self.encoder(x)
+            probe = torch.randn(self.window * len(x), self.hidden + 1, device=self.device).sign()
+            loss = self.likelihood_loss(h, probe)
+            descend(generator, loss)
+            return {"likelihood": loss}
+
+        def train_generator(x: Tensor) -> Losses:
+            with frozen(self.decoder, self.discriminator):
+                fake = self.fake(len(x))
+                adversarial = as_real(self.discriminator(fake))
+            moments = self.moment_loss(fake, x)
+            descend(generator, adversarial + self.moment_weight * moments)
+            return {"generator": adversarial, "moments": moments}
+
+        draw = self.batches(train, self.batch_size)
+        joint = [
+            Update(train_discriminator_and_autoencoder, draw, times=self.discriminator_steps),
+            *([Update(train_likelihood, draw, every=self.likelihood_every)] if self.likelihood_every else []),
+            Update(train_generator, draw),
+        ]
+        first, second = self.schedule
+        return [
+            Phase("autoencoder", first, [Update(train_autoencoder, draw)], [autoencoder]),
+            Phase("joint", second, joint, [autoencoder, generator, discriminator], self.monitor, self.average),
+        ]

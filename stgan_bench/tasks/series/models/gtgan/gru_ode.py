@@ -1,0 +1,56 @@
+"""GT-GAN's decoder and discriminator: stacks of GRU-ODE layers. Tensors are (T, features, B)."""
+
+import torch
+from torch import Tensor, nn
+
+
+def _tanh_of_half(a: Tensor, minus_one: Tensor) -> Tensor:
+    """tanh(a / 2) = 2σ(a) − 1: a CPU's sigmoid is far faster than its tanh."""
+    return minus_one.add(a.sigmoid_(), alpha=2)
+
+
+class GRUODE(nn.Module):
+    """Between two inputs the state drifts by dc/dt = (1 − z) ⊙ (n − c); at each input a GRU cell makes it jump."""
+
+    def __init__(self, hidden: int, euler_steps: int) -> None:
+        super().__init__()
+        self.euler_steps = euler_steps
+        self.drift = nn.Linear(hidden, 3 * hidden, bias=False)  # W_r, W_z and W_n
+        self.jump = nn.GRUCell(hidden, hidden)
+
+    def forward(self, x: Tensor) -> Tensor:
+        hidden, minus_one = self.jump.hidden_size, x.new_full((), -1.0)
+        w_r, w_z, w_n = self.drift.weight.split(hidden)
+        w_gates, w_n = torch.cat([w_r, -w_z]), 2 * w_n  # σ(−a) = 1 − z
+        sizes = [2 * hidden, hidden]
+        inputs_rz, inputs_n = (self.jump.weight_ih @ x + self.jump.bias_ih[:, None]).split(sizes, 1)
+        (u_rz, u_n), (b_rz, b_n) = self.jump.weight_hh.split(sizes), self.jump.bias_hh[:, None].split(sizes)
+
+        c, states = torch.zeros_like(x[0]), []
+        for input_rz, input_n in zip(inputs_rz + b_rz, 2 * inputs_n, strict=True):
+            for _ in range(self.euler_steps if states else 0):  # the zero state does not drift
+                r, open_ = (w_gates @ c).sigmoid_().chunk(2)
+                n = _tanh_of_half(w_n @ (r * c), minus_one)
+                c = c.addcmul(open_, n - c, value=1 / self.euler_steps)
+            r, z = torch.addmm(input_rz, u_rz, c).sigmoid_().chunk(2)
+            n = _tanh_of_half(input_n.addcmul(r, torch.addmm(b_n, u_n, c), value=2), minus_one)
+            c = n.lerp(c, z)
+            states.append(c)
+        return torch.stack(states)
+
+
+class Dense(nn.Linear):
+    """A linear layer on (T, features, B)."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias[:, None], self.weight.expand(len(x), -1, -1), x)
+
+
+def gru_ode_network(inputs: int, hidden: int, layers: int, euler_steps: int, outputs: int) -> nn.Module:
+    return nn.Sequential(
+        Dense(inputs, 2 * hidden),
+        nn.ReLU(inplace=True),
+        Dense(2 * hidden, hidden),
+        *(GRUODE(hidden, euler_steps) for _ in range(layers)),
+        Dense(hidden, outputs),
+    )
