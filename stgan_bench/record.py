@@ -1,6 +1,5 @@
 """`result.json`: what a run says about itself, and all that a leaderboard is built from."""
 
-import json
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from stgan_bench.errors import UserError
 from stgan_bench.io.atomic import write_text
 
-FORMAT = 1
 Status = Literal["done", "diverged", "interrupted", "failed"]
 
 
@@ -30,7 +28,7 @@ class PhaseInfo(BaseModel):
 
 
 class Record(BaseModel):
-    format: int = FORMAT
+    format: Literal[1] = 1
     status: Status
     error: str | None = None
     task: str
@@ -40,6 +38,7 @@ class Record(BaseModel):
     seed: int
     variant: list[str] = []  # the overrides by which the settings differ from the preset
     kind: Literal["model", "baseline", "external"] = "model"
+    published: bool = False  # one of ours, shown beside a user's own
     config_id: str
 
     rank_by: str
@@ -74,14 +73,15 @@ class Record(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> "Record":
+        return cls.parse(path.read_bytes(), str(path))
+
+    @classmethod
+    def parse(cls, text: bytes, source: str) -> "Record":
         try:
-            fields = json.loads(path.read_bytes())
-            if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
-                raise UserError(f"{path} has format {fields['format']}: upgrade stgan-bench to read it.")
-            return cls.model_validate(fields)
+            return cls.model_validate_json(text)
         except ValidationError as error:
             first = error.errors()[0]
-            field = ".".join(map(str, first["loc"]))
-            raise UserError(f"{path} is not a run record ({field}: {first['msg']}).") from error
-        except ValueError as error:
-            raise UserError(f"{path} is not a run record ({error}).") from error
+            if first["loc"] == ("format",):
+                raise UserError(f"{source} has format {first['input']}: upgrade stgan-bench to read it.") from error
+            field = "".join(f"{key}: " for key in first["loc"])
+            raise UserError(f"{source} is not a run record ({field}{first['msg']}).") from error

@@ -1,2 +1,2 @@
-series: [distance, value_distance, increment_distance, spectrum_distance, correlation_distance,
-         coverage, precision, copy_rate]
+series: [distance, copy_rate, coverage, precision,
+         value_distance, increment_distance, spectrum_distance, correlation_distance]

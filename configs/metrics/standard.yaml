@@ -1,1 +1,1 @@
-series: [quick, detection, forecast, forecast_last_step, discriminative]
+series: [discriminative, detection, quick, forecast, forecast_last_step]

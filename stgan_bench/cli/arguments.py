@@ -10,6 +10,7 @@ from stgan_bench.errors import UserError, unknown
 
 # Their values are paths or free text: commas, brackets and quotes in them are not Hydra's syntax.
 TEXT_KEYS = ("run", "out", "input", "samples", "name", "against", "output_dir", "data.path")
+FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard
 VALUED_FLAGS = ("--cfg", "-c", "--package", "-p", "--config-name", "-cn", "--config-path", "-cp")
 PLAIN_FLAGS = (
     *("--help", "-h", "--hydra-help", "--multirun", "-m", "--run", "-r", "--resolve", "--info", "-i"),
@@ -65,6 +66,11 @@ def override(setting: str, groups: Sequence[str]) -> str:
     if key in TEXT_KEYS:
         in_quotes = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
         return f"{key}={quoted(value[1:-1] if in_quotes else value)}"
+    if key in FILTERS and not groups:  # Hydra would take these for config groups
+        return f"only.{key.rstrip('s')}=[{','.join(map(quoted, value.strip('[]').split(',')))}]"
+    if key == "merge":
+        folders = [value] if Path(value).expanduser().exists() else value.strip("[]").split(",")
+        return f"merge=[{','.join(map(quoted, folders))}]"
     if key in groups and "(" not in value and value != "null":
         names, valid = [name.strip() for name in value.strip("[]").split(",")], catalogue.options(key)
         if key == "metrics" and not set(names) <= set(valid):

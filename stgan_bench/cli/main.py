@@ -5,7 +5,8 @@ import os
 import shlex
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from stgan_bench.errors import DataUnavailable, UserError, describe, unknown
 
@@ -33,10 +34,16 @@ Tab completion:  eval "$(stgan-bench -sc install=bash)"\
 
 
 def main() -> None:
-    words = sys.argv[1:]
+    with reporting_errors(sys.argv[1:]):
+        dispatch(sys.argv[1:])
+
+
+@contextmanager
+def reporting_errors(words: Sequence[str]) -> Iterator[None]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell turns it off for background jobs
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        dispatch(words)
+        yield
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes where it stopped.", file=sys.stderr)
         sys.exit(130)
@@ -45,7 +52,7 @@ def main() -> None:
     except (UserError, OSError, MemoryError) as error:
         offer = _offline_offer(words) if isinstance(error, DataUnavailable) else ""
         print(f"Error: {describe(error)}{offer}", file=sys.stderr)
-        sys.exit(2 if words[:1] == ["leaderboard"] else 1)  # there, 1 means a regression
+        sys.exit(2 if "leaderboard" in words[:1] else 1)  # there, 1 means a regression
 
 
 def dispatch(words: list[str]) -> None:

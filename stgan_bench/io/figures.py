@@ -26,6 +26,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "lines.linewidth": 1.1,
     "text.parse_math": False,  # a name with dollar signs stays text
+    "svg.fonttype": "none",
     "svg.hashsalt": "stgan-bench",  # the same figure gives the same bytes
 }
 

@@ -12,6 +12,7 @@ from stgan_bench.errors import UserError, describe, unknown
 
 T = TypeVar("T")
 Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -50,7 +51,7 @@ class RunConfig(Machine):
     variant: list[str]
     metrics: list[str]
     seed: Seed
-    output_dir: Annotated[Path, AfterValidator(Path.expanduser)]
+    output_dir: Folder
     trainer: TrainerConfig
     wandb: WandbConfig
     sweep: SweepConfig

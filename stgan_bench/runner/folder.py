@@ -49,13 +49,15 @@ class RunFolder:
         return folder
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, wait: bool = True) -> Iterator[None]:
         """The lock lies beside the folder, so that the folder can be moved while it is held."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.path.resolve().with_name(f".{self.path.resolve().name}.lock"))
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
+            if not wait:
+                raise
             events.note("Another process is working on this run. Waiting for it.")
             lock.acquire()
         try:

@@ -89,7 +89,7 @@ def versions() -> dict[str, str]:
 
 
 def hardware(device: torch.device) -> dict[str, str]:
-    cpu = f"{torch.cpu.get_capabilities()['cpu_name']}, {torch.backends.cpu.get_cpu_capability()}"
+    cpu = f"{getattr(torch.cpu, 'get_capabilities', dict)().get('cpu_name')}, {torch.backends.cpu.get_cpu_capability()}"
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
     return {"system": f"{platform.system()} {platform.machine()}", "cpu": cpu, "device": name}
 

@@ -81,15 +81,18 @@ class Scored:
                 yield
         except BaseException as error:
             with suppress(OSError):  # on a full disk, the first error is the one to report
-                if isinstance(error, KeyboardInterrupt | Diverged) and record.status != "done":
-                    diverged = isinstance(error, Diverged)
-                    self._file(record, *(("diverged", str(error)) if diverged else ("interrupted", None)))
-                elif record.status != "done":
-                    self._file(record, "failed", describe(error))
-                    with self.folder.log.open("a", encoding="utf-8") as log:
-                        traceback.print_exc(file=log)
+                if record.status != "done":
+                    self._file_failure(record, error)
             raise
         self._file(record, "done")
+
+    def _file_failure(self, record: Record, error: BaseException) -> None:
+        if not isinstance(error, Exception):  # Ctrl-C, or a cluster that takes its node back
+            self._file(record, "interrupted")
+            return
+        self._file(record, "diverged" if isinstance(error, Diverged) else "failed", describe(error))
+        with self.folder.log.open("a", encoding="utf-8") as log:
+            traceback.print_exception(error, file=log)
 
     def _file(self, record: Record, status: Status, error: str | None = None) -> None:
         record.status, record.error = status, error

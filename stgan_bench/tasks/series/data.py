@@ -33,15 +33,15 @@ class SeriesData(Dataset):
     def __init__(
         self, sequences: Sequence[NDArray], names: Sequence[str], window: int, holdout: bool, split: int
     ) -> None:
-        self.window = window
+        self.window, self.names = window, list(names)
         self.rows = np.concatenate(sequences, dtype=np.float64)
-        sequence = np.repeat(np.arange(len(sequences)), [len(rows) for rows in sequences])
+        self.sequence = np.repeat(np.arange(len(sequences)), [len(rows) for rows in sequences])
         if len(sequences) >= len(CYCLE):  # enough independent sequences to deal them out whole
-            self.stretch = sequence + split
+            self.stretch = self.sequence + split
         else:
             length = WINDOWS_PER_STRETCH * window
             self.stretch = (np.arange(len(self.rows)) + split * length // 2) // length
-        self.assign(CYCLE[self.stretch % len(CYCLE)] if holdout else np.zeros_like(sequence), sequence, names)
+        self.assign(CYCLE[self.stretch % len(CYCLE)] if holdout else np.zeros_like(self.stretch))
 
         if holdout and (self.split["validation"] < window // 2 or len(self.stretches("test")) < 2):
             needed = len(CYCLE) * WINDOWS_PER_STRETCH * window
@@ -50,9 +50,9 @@ class SeriesData(Dataset):
                 "are needed. Use a shorter window, or data.holdout=0 to train on everything."
             )
 
-    def assign(self, role: NDArray, sequence: NDArray, names: Sequence[str]) -> None:
-        """Make the windows, given each row's split (0, 1 or 2) and sequence."""
-        run = np.cumsum(np.r_[0, (np.diff(role) != 0) | (np.diff(sequence) != 0)])
+    def assign(self, role: NDArray) -> None:
+        """Make the windows, given each row's split (0, 1 or 2)."""
+        run = np.cumsum(np.r_[0, (np.diff(role) != 0) | (np.diff(self.sequence) != 0)])
         starts = np.flatnonzero(run[: max(len(run) - self.window + 1, 0)] == run[self.window - 1 :])
         self.starts = {name: starts[role[starts] == index] for index, name in enumerate(SPLITS)}
         self.split = {name: len(starts) for name, starts in self.starts.items()}
@@ -61,8 +61,8 @@ class SeriesData(Dataset):
         self.is_train = role == 0
         train = self.rows[self.is_train]
         self.mean, self.deviation = train.mean(0), np.where(np.ptp(train, 0) > 0, train.std(0), 1)
-        self.spec = SeriesSpec(self.window, tuple(map(_column, names, train.T)))
-        self.hash = digest(self.rows, self.window, list(names), *(s.astype(np.int64) for s in self.starts.values()))
+        self.spec = SeriesSpec(self.window, tuple(map(_column, self.names, train.T)))
+        self.hash = digest(self.rows, self.window, self.names, *(s.astype(np.int64) for s in self.starts.values()))
 
     @property
     def sample_count(self) -> int:

@@ -1,0 +1,114 @@
+"""A TPE search on the validation score. Its trials take no test score and leave no run record."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import filelock
+import optuna
+import yaml
+from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
+from optuna.trial import FrozenTrial, TrialState
+
+from stgan_bench.cli import compose, display
+from stgan_bench.cli.pool import Job, Pool
+from stgan_bench.cli.slots import slots_for
+from stgan_bench.errors import UserError
+from stgan_bench.io.atomic import write_text
+from stgan_bench.io.digest import digest
+from stgan_bench.runner.config import RunConfig, check
+from stgan_bench.runner.run import Run
+
+
+def _distribution(name: str, bounds: Any) -> BaseDistribution:
+    try:
+        if isinstance(bounds, list):
+            return CategoricalDistribution(bounds)
+        whole = isinstance(bounds["low"], int) and isinstance(bounds["high"], int)
+        return (IntDistribution if whole else FloatDistribution)(**bounds)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(f"search.{name} must be a list of choices, or {{low: a, high: b, log: true}}: {error}") from error
+
+
+class Search:
+    def __init__(self, overrides: Sequence[str], space: Mapping[str, Any], seeds: Sequence[int]) -> None:
+        fixed = {setting.partition("=")[0] for setting in overrides}  # what the user sets is not searched
+        self.space = {name: _distribution(name, bounds) for name, bounds in space.items() if f"model.{name}" not in fixed}
+        self.overrides, self.seeds = overrides, seeds
+        self.planning = threading.Lock()  # Hydra keeps global state
+        self.base = Run(self._config({}))
+        self.config = self.base.config
+        if not self.base.data.split["validation"]:
+            raise UserError("A search needs a validation split: leave data.holdout on.")
+        self._config({name: self.config.model.get(name) for name in self.space})  # refuses a mistyped name
+        identity = digest(self.base.config_id, self.base.code_files, space, list(seeds))
+        self.folder = self.config.output_dir / "tuning" / self.config.data["_name_"] / self.config.model["_name_"] / identity
+
+    def _config(self, params: Mapping[str, Any], **fields: Any) -> RunConfig:
+        chosen = [compose.as_override(f"model.{name}", value) for name, value in params.items()]
+        values = compose.run_values([*self.overrides, *chosen], "tune")
+        return check(RunConfig, {key: values[key] for key in RunConfig.model_fields} | fields)
+
+    def run(self, trials: int) -> FrozenTrial:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(self.folder / ".lock"):
+            study = self._study()
+            ended = sum("interrupted" not in t.user_attrs for t in study.trials if t.state.is_finished())
+            pool = Pool(slots_for(self.config), lambda job: None)
+            display.say(f"{trials} trials, {max(trials - ended, 0)} left to run, {pool.size} at a time.")
+            pool.each(lambda _: self._try(study, pool), range(trials - ended))
+            if not study.get_trials(states=[TrialState.COMPLETE]):
+                raise UserError(f"Every trial failed. Their logs are in {self.folder}")
+            self._write_winner(study.best_trial)
+            return study.best_trial
+
+    def _study(self) -> optuna.Study:
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        journal = str(self.folder / "journal.log")
+        study = optuna.create_study(
+            study_name="search",
+            storage=JournalStorage(JournalFileBackend(journal, JournalFileOpenLock(journal))),
+            direction="minimize" if self.base.scorer.metrics[0].better == "lower" else "maximize",
+            load_if_exists=True,
+        )
+        # With one fixed seed, a resumed study would repeat its first trials.
+        study.sampler = optuna.samplers.TPESampler(seed=self.seeds[0] + len(study.trials))
+        if not study.trials:  # the preset competes too, so that the winner is never worse than it
+            preset = {name: self.config.model[name] for name in self.space}
+            choices = {name: getattr(space, "choices", None) for name, space in self.space.items()}
+            study.enqueue_trial({name: value for name, value in preset.items() if value in (choices[name] or [value])})
+        for trial in study.get_trials(states=[TrialState.RUNNING]):  # cut short: their checkpoints are waiting
+            optuna.Trial(study, trial._trial_id).set_user_attr("interrupted", True)
+            study.tell(trial.number, state=TrialState.FAIL)
+            study.enqueue_trial(trial.params)
+        return study
+
+    def _try(self, study: optuna.Study, pool: Pool) -> None:
+        with self.planning:
+            trial = study.ask(self.space)
+        label = " ".join(f"{name}={value:.3g}" if isinstance(value, float) else f"{name}={value}" for name, value in trial.params.items())
+        scores = []
+        for seed in self.seeds:
+            with self.planning:
+                config = self._config(trial.params, seed=seed, output_dir=self.folder)
+            job = Job(label, config, self.folder / "logs" / f"trial{trial.number}-seed{seed}.txt", "validate")
+            pool.run(job)
+            if job.state == "failed":
+                study.tell(trial, state=TrialState.FAIL)
+                display.say(f"Trial {trial.number} failed ({label}). {job.line}", "red")
+            if job.state != "done":
+                return
+            scores.append(float(job.log.read_text(encoding="utf-8").rpartition("\nvalidation ")[2].split()[0]))
+        study.tell(trial, sum(scores) / len(scores))
+        display.say(f"Trial {trial.number}: {sum(scores) / len(scores):.4g} (best {study.best_value:.4g})  {label}")
+
+    def _write_winner(self, best: FrozenTrial) -> None:
+        config = self._config(best.params)
+        choices = {"model": config.model["_name_"], "data": config.data["_name_"], "preset": config.preset}
+        winner: dict[str, Any] = {"defaults": [{f"override /{group}": name} for group, name in choices.items()]}
+        for setting in config.variant:
+            group, name, *_ = setting.partition("=")[0].lstrip("+").split(".")
+            winner.setdefault(group, {})[name] = getattr(config, group)[name]
+        text = yaml.safe_dump(winner, sort_keys=False, allow_unicode=True)
+        write_text(self.folder / "experiment" / "best.yaml", f"# @package _global_\n{text}")

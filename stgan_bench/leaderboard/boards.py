@@ -1,0 +1,85 @@
+"""Rows to ranked boards: one for each data set, split and preset."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stgan_bench.leaderboard.rows import Row, Spread
+from stgan_bench.record import MetricInfo
+
+TIE_ERRORS = 2  # a difference within this many standard errors is a tie
+PRESET_ORDER = {"standard": 0, "paper": 1, "quick": 2}
+
+
+@dataclass
+class Board:
+    preset: str
+    rows: list[Row]
+
+    def __post_init__(self) -> None:
+        first = self.rows[0].first
+        self.task, self.data, self.rank_by = first.task, first.data, first.rank_by
+        self.data_variant = [setting for setting in first.variant if setting.lstrip("+").startswith("data.")]
+        self.metrics: dict[str, MetricInfo] = {}
+        for row in sorted(self.rows, key=lambda row: -len(row.metrics)):
+            for name, info in row.metrics.items():
+                if name not in self.metrics or info.version > self.metrics[name].version:
+                    self.metrics[name] = info
+        self.sign = -1 if self.rank_by in self.metrics and self.metrics[self.rank_by].better == "higher" else 1
+        self.ranks: dict[Row, str] = {}
+        self._order()
+
+    @property
+    def title(self) -> str:
+        return " · ".join([" ".join([self.data, *self.data_variant]), self.preset])
+
+    def score(self, row: Row, metric: str) -> Spread | None:
+        """Scores from an earlier version of the metric are not shown beside later ones."""
+        current = metric in row.metrics and row.metrics[metric].version == self.metrics[metric].version
+        return row.scores.get(metric) if current else None
+
+    def real(self, metric: str) -> float | None:
+        records = (record for row in self.rows if self.score(row, metric) for record in row.done)
+        return next((record.real[metric] for record in records if metric in record.real), None)
+
+    def _order(self) -> None:
+        """Validation picks the one variant of each model that is ranked. The others follow it, unranked."""
+
+        def signed(spread: Spread | None) -> float:
+            return self.sign * spread.mean if spread else float("inf")
+
+        families = defaultdict(list)
+        for row in sorted(self.rows, key=lambda row: ("copies" in row.flags, signed(row.validation))):
+            families[row.first.model, row.first.kind, row.first.published].append(row)
+        ordered = sorted(
+            families.values(), key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by)))
+        )
+        self.rows = [row for family in ordered for row in family]
+
+        ties: list[tuple[Spread, list[Row]]] = []
+        for row, *_ in ordered:
+            if (score := self.score(row, self.rank_by)) and "copies" not in row.flags:
+                if ties and abs(score.mean - ties[-1][0].mean) <= TIE_ERRORS * score.standard_error(ties[-1][0]):
+                    ties[-1][1].append(row)
+                else:
+                    ties.append((score, [row]))
+        for _, rows in ties:
+            self.ranks |= dict.fromkeys(rows, f"{len(self.ranks) + 1}{'=' if len(rows) > 1 else ''}")
+
+
+def boards_of(rows: Sequence[Row]) -> list[Board]:
+    """Baselines and samples made elsewhere do not depend on a preset, so they stand in each preset's board."""
+    by_data = defaultdict(list)
+    for row in rows:
+        by_data[row.first.task, row.first.data, row.first.data_hash].append(row)
+    boards = []
+    for group in by_data.values():
+        trained = [row for row in group if row.first.kind == "model"]
+        for preset in {row.first.preset for row in trained} or {"no trained model"}:
+            guests = sorted(
+                (row for row in group if row.first.kind != "model"),
+                key=lambda row: (len(row.scores), row.first.preset == preset, len(row.done)),
+            )
+            fullest = {(row.first.model, row.first.kind, row.variant, row.first.published): row for row in guests}
+            boards.append(Board(preset, [row for row in trained if row.first.preset == preset] + [*fullest.values()]))
+    return sorted(boards, key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3)))

@@ -1,0 +1,140 @@
+"""A board as lines of text cells. The terminal, Markdown, LaTeX and the page all show these."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from stgan_bench.io.text import number
+from stgan_bench.leaderboard.boards import Board
+from stgan_bench.leaderboard.rows import Row, Spread
+
+LEGEND = (
+    "± is the standard deviation over training seeds. = marks a tie: the difference is within two standard errors. "
+    "Of a model's variants, the best on validation is ranked. A model that copies its training data is not."
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None  # to sort by
+
+
+@dataclass
+class Line:
+    rank: str
+    name: str
+    remark: str
+    cells: list[Cell]
+    kind: Literal["run", "real", "paper"] = "run"
+    command: str = ""
+
+
+@dataclass
+class Layout:
+    task: str
+    title: str
+    headings: list[str]  # of the cells
+    lines: list[Line]
+    notes: list[str] = field(default_factory=list)
+    board: Board | None = None
+
+
+@cache
+def papers() -> dict[str, Any]:
+    return yaml.safe_load(Path(__file__).with_name("papers.yaml").read_bytes())
+
+
+def _spread(spread: Spread | None, seeds: int = 0) -> Cell:
+    if spread is None:
+        return Cell("–")
+    deviation = "" if spread.std is None else f" ± {number(spread.std)}"
+    fewer = f" (n={spread.seeds})" if spread.seeds < seeds else ""
+    return Cell(number(spread.mean) + deviation + fewer, spread.mean)
+
+
+def _value(value: float | None) -> Cell:
+    return Cell(number(value), value)
+
+
+def _seeds(row: Row) -> Cell:
+    statuses = [record.status for record in row.records if record.status != "done"]
+    others = [f"{statuses.count(status)} {status}" for status in sorted(set(statuses))]
+    return Cell(", ".join([str(len(row.done)), *others]), len(row.done))
+
+
+def _name(row: Row, board: Board) -> tuple[str, str]:
+    first = row.first
+    own_settings = [setting.removeprefix("model.") for setting in first.variant if setting not in board.data_variant]
+    kind = {"baseline": ["baseline"], "external": ["made elsewhere"], "model": []}[first.kind]
+    remarks = [*kind, *(["published by stgan-bench"] if first.published else []), *row.flags]
+    return " ".join([first.model, *own_settings]), ", ".join(remarks)
+
+
+def layout(board: Board, only: Collection[str] = ()) -> Layout:
+    """`only` picks metrics; the one that ranks always stays."""
+    shown = [name for name in board.metrics if not only or name in only or name == board.rank_by]
+    shown = sorted((name for name in shown if any(board.score(row, name) for row in board.rows)), key=board.rank_by.__ne__)
+    variants = len({(row.first.model, row.first.published) for row in board.rows}) < len(board.rows)
+    extras = [*["validation"] * variants, "seeds", "train s"]
+    lines = []
+    for row in board.rows:
+        seconds = Cell("–") if row.train_seconds is None else Cell(f"{row.train_seconds:,.0f}", row.train_seconds)
+        cells = [_spread(board.score(row, name), len(row.done)) for name in shown]
+        cells += [*[_spread(row.validation)] * variants, _seeds(row), seconds]
+        command = "" if row.first.kind == "external" else row.first.command([record.seed for record in row.records])
+        lines.append(Line(board.ranks.get(row, ""), *_name(row, board), cells, command=command))
+
+    blanks = [Cell("")] * len(extras)
+    real = [board.real(name) for name in shown]
+    if any(value is not None for value in real):
+        lines.append(Line("", "real data", "", [*map(_value, real), *blanks], "real"))
+    notes = list(_notes(board))
+    same_data = [setting for setting in board.data_variant if not setting.startswith("data.holdout=")]
+    for figure in papers()["figures"].get(" ".join([board.data, *same_data]), []):
+        if any(name in figure for name in shown):
+            cells = [*(_value(figure.get(name)) for name in shown), *blanks]
+            lines.append(Line("", figure["model"], f"as reported in {figure['source']}", cells, "paper"))
+    if any(line.kind == "paper" for line in lines):
+        notes.append(f"Reported figures come from other implementations. {papers()['caveats'][board.task]}")
+    headings = [f"{name} {board.metrics[name].arrow}".strip() for name in shown]
+    return Layout(board.task, board.title, [*headings, *extras], lines, notes, board)
+
+
+def _notes(board: Board) -> Iterator[str]:
+    if not any(row.first.kind == "baseline" for row in board.rows):
+        yield "No baseline has run on this split. Train one (`stgan-bench list` names them), or add published=true."
+    if outdated := sum(row.outdated for row in board.rows):
+        yield f"Runs left out because earlier code or earlier defaults trained them: {outdated}."
+    if any(row.first.kind == "model" and len(row.done) == 1 for row in board.ranks):
+        yield "With one seed the noise is unknown, and so a rank is provisional."
+
+
+def fold_tables(boards: Sequence[Board]) -> Iterator[Layout]:
+    """Where papers report several folds and their unweighted average, so does the leaderboard."""
+    for name, study in papers()["folds"].items():
+        folds = [board for board in boards if board.data in study["data"] and not board.data_variant]
+        for preset in sorted({board.preset for board in folds}):
+            by_fold = {board.data: board for board in folds if board.preset == preset}
+            rows: dict[tuple[str, str], dict[str, Row]] = {}
+            for fold, board in by_fold.items():
+                for row in board.rows:
+                    rows.setdefault(_name(row, board), {})[fold] = row
+            for metrics in study["metrics"] if len(by_fold) > 1 else []:
+                lines = [Line("", *label, _fold_cells(row, study["data"], metrics)) for label, row in rows.items()]
+                lines.sort(key=lambda line: (line.cells[-1].value is None, line.cells[-1].value))
+                title = f"{name} · {preset} · {' / '.join(metrics)}"
+                yield Layout(folds[0].task, title, [*study["data"], "average"], lines)
+
+
+def _fold_cells(rows: dict[str, Row], folds: Sequence[str], metrics: Sequence[str]) -> list[Cell]:
+    scores = [
+        [rows[fold].scores[name].mean for name in metrics] if fold in rows and {*metrics} <= {*rows[fold].scores} else []
+        for fold in folds
+    ]
+    average = [Spread.of(column).mean for column in zip(*scores, strict=True)] if all(scores) else []
+    return [Cell(" / ".join(map(number, pair)), pair[0]) if pair else Cell("–") for pair in [*scores, average]]

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+import torch
+
+os.environ.update(WANDB_ERROR_REPORTING="false", WANDB_MODE="offline")
+os.environ.pop("WANDB_API_KEY", None)
+torch.set_num_threads(1)
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _wandb_writes_nowhere_else(tmp_path_factory):
+    home = tmp_path_factory.mktemp("wandb")
+    for name in ("CACHE", "CONFIG", "DATA"):
+        os.environ[f"WANDB_{name}_DIR"] = str(home)
+    os.environ["NETRC"] = str(home / "netrc")
+
+
+@pytest.fixture(scope="session")
+def public():
+    """`public("stocks/stock_data.csv")` is that file. No test downloads one."""
+    from support import skip_unless
+
+    from stgan_bench.io.download import data_folder
+
+    def find(name) -> Path:
+        path = data_folder() / name
+        skip_unless(path.exists(), f"{name} is not in STGAN_DATA_DIR")
+        return path
+
+    return find

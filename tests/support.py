@@ -1,0 +1,90 @@
+"""What the tests share: tiny runs through the real config and runner, and the real command."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+import torch
+
+from stgan_bench import events
+from stgan_bench.cli import catalogue, compose
+from stgan_bench.runner.config import RunConfig, check
+from stgan_bench.runner.run import Run, build_model, load_data
+
+CPU = torch.device("cpu")
+COMMAND = [sys.executable, "-m", "stgan_bench"]
+TINY_DATA = {
+    "series": ["data=sines", "data.sequences=200", "data.window=8", "data.features=2"],
+}
+MODELS = [(name, task) for name, model in catalogue.entries("model").items() for task in model["_tasks_"]]
+TRAINED = [(name, task) for name, task in MODELS if not catalogue.entries("model")[name].get("_baseline_")]
+
+
+def skip_unless(condition, reason):
+    """CI sets STGAN_NO_SKIPS, so that missing data or a missing browser cannot hide a test."""
+    if not condition:
+        (pytest.fail if os.environ.get("STGAN_NO_SKIPS") else pytest.skip)(reason)
+
+
+def tiny(model, task="series", iterations=6):
+    """Overrides for a few iterations of a model, on little data."""
+    settings = catalogue.entries("model")[model]
+    short = [f"model.{key}={iterations}" for key in settings if key.endswith("iterations")]
+    often = [f"model.{key}=2" for key in settings if key.endswith("_every")]
+    return [f"model={model}", "preset=quick", *TINY_DATA[task], *short, *often]
+
+
+def config(*overrides, **fields):
+    return check(RunConfig, compose.run_values(["device=cpu", "wandb.mode=disabled", *overrides]) | fields)
+
+
+def planned(folder, *overrides):
+    return Run(config(*overrides, output_dir=folder))
+
+
+@cache
+def dataset(*overrides):
+    return load_data(compose.settings("data", overrides)["data"])
+
+
+def prepared(*overrides, seed=0):
+    """A model ready to train, its training data, and the data set."""
+    settings = config(*overrides)
+    data = load_data(settings.data)
+    torch.manual_seed(seed)
+    model, train = build_model(settings.model, data.spec), data.train(CPU)
+    model.prepare(train)
+    return model, train, data
+
+
+def cli(*words, cwd, env=None, **options):
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""} | (env or {})
+    command = [*COMMAND, *map(str, words)]
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", **options)
+
+
+def weights(run):
+    return run.folder.weights.read_bytes()
+
+
+class Heard(events.Listener):
+    """Keeps the notes, and calls `on_progress(label, done)`."""
+
+    def __init__(self, on_progress=lambda label, done: None):
+        self.notes, self.on_progress = [], on_progress
+
+    def note(self, text):
+        self.notes.append(text)
+
+    def progress(self, label, done, total, values):
+        self.on_progress(label, done)
+
+
+def interrupt_at(step):
+    """A listener that presses Ctrl-C at the given iteration, counted over all phases."""
+    import signal
+
+    steps = iter(range(1, 10**9))
+    return Heard(lambda label, done: next(steps) == step and signal.raise_signal(signal.SIGINT))
