@@ -6,6 +6,9 @@ run: null
 n: null  # the task's own default
 out: synthetic.csv
 overwrite: false
+input: null  # a forecaster's history; by default the last one in the data
+label: null  # for a conditional model
+times: null  # for GT-GAN, in steps: times=[0,0.5,3.25]
 seed: 0
 device: auto
 threads: 1

@@ -45,7 +45,9 @@ def corruptions(data: SeriesData) -> dict[str, NDArray]:
     return {
         "time shuffled": np.take_along_axis(unseen, random.random((count, steps, 1)).argsort(1), 1),
         "time reversed": unseen[:, ::-1],
-        "features shuffled between windows": np.take_along_axis(unseen, random.random((count, 1, features)).argsort(0), 0),
+        "features shuffled between windows": np.take_along_axis(
+            unseen, random.random((count, 1, features)).argsort(0), 0
+        ),
         "noise of 0.1 deviations added": noisy(unseen, 0.1),
         "smoothed over 5 steps": uniform_filter1d(unseen, 5, axis=1),
         "collapsed to ten windows": unseen[random.choice(random.choice(count, 10, replace=False), count)],
@@ -81,7 +83,11 @@ if __name__ == "__main__":
     ranges.pop("forecast_last_step", None)  # it does not depend on the samples
     print("| Samples |", " | ".join(f"`{metric}`" for metric in ranges), "|")
     print("|---|" + "--:|" * len(ranges))
-    print("| unseen real data, 20 splits |", " | ".join(f"{number(a)} to {number(b)}" for a, b in ranges.values()), "|")
+    print(
+        "| unseen real data, 20 splits |",
+        " | ".join(f"{number(a)} to {number(b)}" for a, b in ranges.values()),
+        "|",
+    )
     for label, row in table.items():
         cells = (f"**{number(row[m])}**" if worse(m, row[m], ranges[m]) else number(row[m]) for m in ranges)
         print(f"| {label} |", " | ".join(cells), "|")

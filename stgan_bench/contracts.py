@@ -8,14 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from pydantic import Field
 from torch import Tensor, nn
+
+from stgan_bench.errors import Diverged, UserError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 Losses = Mapping[str, Tensor]
 Scores = Mapping[str, float]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
@@ -96,6 +101,16 @@ class Model(nn.Module, ABC):
         """`n` draws in real units. For a forecaster, the context is the history."""
 
 
+def sampled(model: Model, n: int, context: Any, shape: tuple[int, ...]) -> NDArray:
+    """`model.sample(n, context)` as a finite float64 array, with `shape` for each draw."""
+    draws = model.sample(n, context).double().cpu().numpy()
+    if draws.shape != (n, *shape):
+        raise UserError(f"The model's sample({n}) has shape {draws.shape}; expected {(n, *shape)}.")
+    if not np.isfinite(draws).all():
+        raise Diverged("Training diverged: the model's samples are not finite.")
+    return draws
+
+
 Data = TypeVar("Data", bound=Dataset)
 Samples = TypeVar("Samples")  # an array, or a dict of arrays
 
@@ -138,6 +153,21 @@ class Export:
 
     n: int
     out: Path
+    input: Path | None = None  # a forecaster's history
+    label: str | None = None
+    times: Sequence[float] | None = None
+
+    def chunks(self, size: int) -> Iterator[tuple[int, int]]:
+        """How many samples are done, and how many to draw next."""
+        return ((done, min(size, self.n - done)) for done in range(0, self.n, size))
+
+
+@dataclass(frozen=True)
+class Round:
+    """One turn of online learning: the phases run on the data visible so far, and then the model predicts."""
+
+    reveal: Callable[[], None]
+    predict: Callable[[], Tensor]
 
 
 class Task(ABC, Generic[Data, Samples]):
@@ -147,6 +177,15 @@ class Task(ABC, Generic[Data, Samples]):
     default_samples: ClassVar[int]  # that `sample` writes
     rank_by: ClassVar[str]  # also the validation score
     guards: ClassVar[Sequence[str]] = ()  # scored whatever the suite, since a rank means little without them
+    conditions: ClassVar[Sequence[str]] = ()  # the optional fields of `Export` that it takes
+
+    def rounds(self, model: Model, data: Data, train: Any) -> Sequence[Round]:
+        """None, unless the model learns online. Weights and optimisers carry over from one to the next."""
+        return []
+
+    def collect(self, predictions: Sequence[Tensor], data: Data, split: Split) -> Samples:
+        """In place of `draw`, where there were rounds."""
+        raise NotImplementedError
 
     @abstractmethod
     def draw(self, model: Model, data: Data, split: Split) -> Samples:

@@ -16,6 +16,7 @@ Status = Literal["done", "diverged", "interrupted", "failed"]
 class MetricInfo(BaseModel):
     version: int
     better: Literal["lower", "higher"] | None
+    guard: bool = False  # the other scores mislead without it, so no filter hides it
 
     @property
     def arrow(self) -> str:
@@ -54,6 +55,7 @@ class Record(BaseModel):
 
     data_hash: str
     split: dict[str, int]
+    about: dict[str, str] = {}  # the data, as it describes itself
     code: str  # the fingerprint of the code that trained it
     code_files: dict[str, str] = {}
     started: str  # UTC, ISO 8601

@@ -31,3 +31,22 @@ def public():
         return path
 
     return find
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing takes most of a tiny run's time, and has tests of its own."""
+    monkeypatch.setattr("stgan_bench.runner.report.chain", lambda *plots: [])
+
+
+@pytest.fixture(scope="module")
+def page():
+    import shutil
+
+    from playwright.sync_api import sync_playwright
+    from support import skip_unless
+
+    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    skip_unless(browser, "no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=browser).new_page(offline=True)

@@ -88,3 +88,20 @@ def interrupt_at(step):
 
     steps = iter(range(1, 10**9))
     return Heard(lambda label, done: next(steps) == step and signal.raise_signal(signal.SIGINT))
+
+
+def count(network):
+    return sum(weight.numel() for weight in network.parameters())
+
+
+def changed_by_each_update(*overrides):
+    """For each phase, and each of its updates in turn, the networks whose weights moved."""
+    model, train, _ = prepared(*overrides)
+
+    def changed(update):
+        before = {name: weight.clone() for name, weight in model.named_parameters()}
+        update.step(update.draw())
+        moved = [name for name, weight in model.named_parameters() if not weight.equal(before[name])]
+        return " ".join(sorted({name.partition(".")[0] for name in moved}))
+
+    return {phase.name: [changed(update) for update in phase.updates] for phase in model.phases(train)}

@@ -1,1 +1,8 @@
 series: [discriminative, detection, quick, forecast, forecast_last_step]
+trajectories: [quick]
+mobility: [quick, nrmse_js_mixed, nrmse_js_synthetic, weight_js_mixed, weight_js_synthetic,
+           weight_distance_js_mixed, weight_distance_js_synthetic]
+demand: [quick]
+graph: [quick, power_law, gini, edge_entropy, wedges, claws, squares, triangles_per_claw, path_length,
+        largest_component, intra_community, inter_community]
+links: [quick]

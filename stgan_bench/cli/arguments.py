@@ -9,7 +9,7 @@ from stgan_bench.cli import catalogue
 from stgan_bench.errors import UserError, unknown
 
 # Their values are paths or free text: commas, brackets and quotes in them are not Hydra's syntax.
-TEXT_KEYS = ("run", "out", "input", "samples", "name", "against", "output_dir", "data.path")
+TEXT_KEYS = ("run", "out", "input", "samples", "name", "label", "against", "output_dir", "data.path")
 FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard
 VALUED_FLAGS = ("--cfg", "-c", "--package", "-p", "--config-name", "-cn", "--config-path", "-cp")
 PLAIN_FLAGS = (
@@ -39,7 +39,13 @@ class Arguments:
             if not word.startswith("-"):
                 settings.append(word)
             elif flag not in VALUED_FLAGS + PLAIN_FLAGS:
-                if not word.lstrip("-") or flag.lstrip("-") not in (*groups, *TEXT_KEYS, "seed", "device", "n"):
+                if not word.lstrip("-") or flag.lstrip("-") not in (
+                    *groups,
+                    *TEXT_KEYS,
+                    "seed",
+                    "device",
+                    "n",
+                ):
                     raise unknown("flag", flag, [name for name in VALUED_FLAGS + PLAIN_FLAGS if name[1] == "-"])
                 raise UserError(f"Settings are written without dashes: {flag.lstrip('-')}={value or '...'}")
             elif flag in ("--config-dir", "-cd"):

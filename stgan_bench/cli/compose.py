@@ -28,7 +28,8 @@ def _by_preset(*values: Any, _root_: DictConfig) -> Any:
     """`${preset:a, b, c}` is a at `quick`, b at `standard` and c at `paper`."""
     if len(values) != len(PRESETS):
         raise UserError(f"${{preset:...}} takes one value for each of {', '.join(PRESETS)}")
-    return values[PRESETS.index(_root_.preset)]
+    value = values[PRESETS.index(_root_.preset)]
+    return OmegaConf.create(value) if isinstance(value, list) else value
 
 
 OmegaConf.register_new_resolver("preset", _by_preset, replace=True)
@@ -119,7 +120,10 @@ def run_values(overrides: Sequence[str], root: str = "train") -> Values:
             f"These do: {', '.join(catalogue.models_for(data['_task_']))}."
         )
     defaults = _defaults("train", f"model={model['_name_']}", f"data={data['_name_']}", f"preset={values['preset']}")
-    return values | {"variant": _differences(values, defaults), "metrics": suite(values["metrics"], data["_task_"])}
+    return values | {
+        "variant": _differences(values, defaults),
+        "metrics": suite(values["metrics"], data["_task_"]),
+    }
 
 
 def external_values(values: Values, name: str) -> Values:
@@ -157,7 +161,11 @@ def _unknown_key(key: str, root: str, overrides: Sequence[str]) -> UserError:
         if group in catalogue.GROUPS and group != key and (name := names.split(",")[0]) in catalogue.options(group):
             choices[group] = name
     with _hydra():
-        groups = [group for group in catalogue.GROUPS if group in compose(root, return_hydra_config=True).hydra.runtime.choices]
+        groups = [
+            group
+            for group in catalogue.GROUPS
+            if group in compose(root, return_hydra_config=True).hydra.runtime.choices
+        ]
         config: Any = OmegaConf.to_container(compose(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
     valid = [*flat(config), *groups]
     same_ending = [name for name in valid if name.rpartition(".")[2] == key.rpartition(".")[2]]

@@ -114,7 +114,9 @@ def show_result(record: "Record", folder: Path) -> None:
     scores = table("score", Column(record.model, justify="right"), Column("real data", justify="right"))
     for name, score in record.scores.items():
         style = "bold" if name == record.rank_by else None
-        scores.add_row(f"{name} {record.metrics[name].arrow}", number(score), number(record.real.get(name)), style=style)
+        scores.add_row(
+            f"{name} {record.metrics[name].arrow}", number(score), number(record.real.get(name)), style=style
+        )
     console.print(scores)
     for sentence in record.flags.values():
         say(sentence, "yellow")
@@ -122,7 +124,10 @@ def show_result(record: "Record", folder: Path) -> None:
         say("Nothing was held out, so there are no held-out scores and the run is not ranked.")
     if record.real_records:
         parts = ", ".join(part for part in record.real_records if not part.startswith("plots/"))
-        say(f"Real records are in this run's plots and in: {parts}. Share them only as you would the data.", "dim")
+        say(
+            f"Real records are in this run's plots and in: {parts}. Share them only as you would the data.",
+            "dim",
+        )
     training = "" if record.kind == "external" else f"Training took {record.seconds['train']:,.0f} s. "
     say(f"{training}Scoring took {record.seconds['eval']:,.0f} s. Peak memory: {record.peak_memory_mb:,} MB.")
     say(f"Run:    {near(folder)}")

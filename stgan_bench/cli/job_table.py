@@ -31,7 +31,9 @@ def watching(jobs: Sequence[Job]) -> Iterator[Callable[[Job], None]]:
         table.expand = True
         by_urgency = sorted(jobs, key=lambda job: list(STYLES).index(job.state))
         for job in by_urgency[: max(display.console.height - 8, 4)]:
-            table.add_row(job.state, job.label, job.line * (job.state in ("running", "failed")), style=STYLES[job.state])
+            table.add_row(
+                job.state, job.label, job.line * (job.state in ("running", "failed")), style=STYLES[job.state]
+            )
         return Group(table, tally(jobs))
 
     with Live(console=display.console, get_renderable=view, refresh_per_second=2, transient=True):

@@ -6,13 +6,16 @@ import shlex
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from stgan_bench.errors import DataUnavailable, UserError, describe, unknown
 
 # A command has a module in `commands/` and a root file in `configs/`: (what it does, its config groups).
 COMMANDS = {
-    "train": ("Fit a model, then sample, score and report; -m sweeps", "model data preset metrics experiment"),
+    "train": (
+        "Fit a model, then sample, score and report; -m sweeps",
+        "model data preset metrics experiment",
+    ),
     "eval": ("Score a run again, or score samples made elsewhere", "data metrics"),
     "sample": ("Write synthetic data from a finished run", ""),
     "tune": ("Search a model's settings on the validation split", "model data preset search"),
@@ -88,13 +91,16 @@ def dispatch(words: list[str]) -> None:
 
 def _run_command(config: object) -> None:
     from hydra.core.hydra_config import HydraConfig
+    from hydra.types import RunMode
 
     from stgan_bench.cli import catalogue
 
     hydra = HydraConfig.get()
     catalogue.add_user_dir(None)  # a job on a cluster starts here
     command = importlib.import_module(f"stgan_bench.cli.commands.{hydra.job.config_name}")
-    command.run(list(hydra.overrides.task))
+    alone = hydra.mode == RunMode.RUN  # on a cluster, the sweep that submitted the job reports its error
+    with reporting_errors([str(hydra.job.config_name), *hydra.overrides.task]) if alone else nullcontext():
+        command.run(list(hydra.overrides.task))
 
 
 def _completion(words: list[str]) -> list[str]:
@@ -117,5 +123,7 @@ def _offline_offer(words: Sequence[str]) -> str:
     offline = catalogue.entries("data").get(chosen, {}).get("_offline_")
     if not offline:
         return ""
-    same = [f"data={offline}" if word.startswith("data=") else word for word in words if not word.startswith("data.file")]
+    same = [
+        f"data={offline}" if word.startswith("data=") else word for word in words if not word.startswith("data.file")
+    ]
     return f"\nThis needs no download: stgan-bench {shlex.join(same)}"

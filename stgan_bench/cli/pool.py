@@ -63,7 +63,7 @@ class Pool:
                 process = self._start(job, slot)
             job.state = "running"
             self.on_change(job)
-            with process:
+            with suppress(BrokenPipeError), process:  # it may have died before it read its config
                 for line in process.stdout or ():
                     job.line = line.strip() or job.line
                     # The file is not held open, because the job may move its folder aside.
@@ -97,7 +97,11 @@ class Pool:
         self.running.add(process)
         device = job.config.device.partition(":")[0]  # its slot's GPU is the only one that it sees
         with suppress(OSError):
-            print(json.dumps(job.config.model_dump(mode="json") | {"device": device}), file=process.stdin, flush=True)
+            print(
+                json.dumps(job.config.model_dump(mode="json") | {"device": device}),
+                file=process.stdin,
+                flush=True,
+            )
         return process
 
     def _stop(self) -> None:

@@ -28,13 +28,17 @@ def _distribution(name: str, bounds: Any) -> BaseDistribution:
         whole = isinstance(bounds["low"], int) and isinstance(bounds["high"], int)
         return (IntDistribution if whole else FloatDistribution)(**bounds)
     except (KeyError, TypeError, ValueError) as error:
-        raise UserError(f"search.{name} must be a list of choices, or {{low: a, high: b, log: true}}: {error}") from error
+        raise UserError(
+            f"search.{name} must be a list of choices, or {{low: a, high: b, log: true}}: {error}"
+        ) from error
 
 
 class Search:
     def __init__(self, overrides: Sequence[str], space: Mapping[str, Any], seeds: Sequence[int]) -> None:
         fixed = {setting.partition("=")[0] for setting in overrides}  # what the user sets is not searched
-        self.space = {name: _distribution(name, bounds) for name, bounds in space.items() if f"model.{name}" not in fixed}
+        self.space = {
+            name: _distribution(name, bounds) for name, bounds in space.items() if f"model.{name}" not in fixed
+        }
         self.overrides, self.seeds = overrides, seeds
         self.planning = threading.Lock()  # Hydra keeps global state
         self.base = Run(self._config({}))
@@ -43,7 +47,9 @@ class Search:
             raise UserError("A search needs a validation split: leave data.holdout on.")
         self._config({name: self.config.model.get(name) for name in self.space})  # refuses a mistyped name
         identity = digest(self.base.config_id, self.base.code_files, space, list(seeds))
-        self.folder = self.config.output_dir / "tuning" / self.config.data["_name_"] / self.config.model["_name_"] / identity
+        self.folder = (
+            self.config.output_dir / "tuning" / self.config.data["_name_"] / self.config.model["_name_"] / identity
+        )
 
     def _config(self, params: Mapping[str, Any], **fields: Any) -> RunConfig:
         chosen = [compose.as_override(f"model.{name}", value) for name, value in params.items()]
@@ -87,7 +93,10 @@ class Search:
     def _try(self, study: optuna.Study, pool: Pool) -> None:
         with self.planning:
             trial = study.ask(self.space)
-        label = " ".join(f"{name}={value:.3g}" if isinstance(value, float) else f"{name}={value}" for name, value in trial.params.items())
+        label = " ".join(
+            f"{name}={value:.3g}" if isinstance(value, float) else f"{name}={value}"
+            for name, value in trial.params.items()
+        )
         scores = []
         for seed in self.seeds:
             with self.planning:

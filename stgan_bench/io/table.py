@@ -2,8 +2,9 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -46,7 +47,7 @@ class Table:
         names = names or self._find_header(head, known)
         head = head[head.index >= self.first_row]
         filled = _filled(head).any()
-        self.positions = {}
+        self.positions: dict[str, int] = {}
         for position, name in enumerate(names):
             if name or filled[position]:
                 name = name or f"column_{position + 1}"
@@ -71,9 +72,11 @@ class Table:
         if self.path and suffix not in (".parquet", ".pq"):
             frame, names = raw_table.workbook(self.path, self.dialect.sheet), []
         else:
-            frame = pq.read_table(self.path).to_pandas() if self.path else source
+            frame = source if isinstance(source, pd.DataFrame) else pq.read_table(self.path).to_pandas()
             indexed = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex)
-            frame = frame.rename_axis([name or "time" for name in frame.index.names]).reset_index() if indexed else frame
+            frame = (
+                frame.rename_axis([name or "time" for name in frame.index.names]).reset_index() if indexed else frame
+            )
             names = [str(name).strip() for name in frame.columns]
             frame = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
         self._raw = lambda columns: iter([frame if columns is None else frame[list(columns)]])
@@ -148,6 +151,23 @@ class Table:
             return found
         raise unknown(f"column of {self.name}", name, self.columns)
 
+    def roles(self, usual: Mapping[str, Sequence[str]], given: Sequence[str], optional: int = 0) -> list[str]:
+        """The column for each role: as `given`, or by its usual names, or by position if there is no header.
+
+        The last `optional` roles may be absent.
+        """
+        needed = len(usual) - optional
+        if given or not self.has_header:
+            found = list(map(self.require, given)) or self.columns
+        else:
+            found = list(takewhile(bool, (self.find(*names) or "" for names in usual.values())))
+        if not needed <= len(found) <= len(usual):
+            raise UserError(
+                f"{self.name} has the columns {', '.join(self.columns)}. "
+                f"Say which to use, in this order: data.columns=[{','.join(usual)}]"
+            )
+        return found
+
     def kind(self, column: pd.Series) -> Kind:
         if pd.api.types.is_datetime64_any_dtype(column):
             return "time"
@@ -165,6 +185,12 @@ class Table:
 
     def text(self, column: pd.Series) -> pd.Series:
         return column.astype(str).fillna("")
+
+    def labels(self, column: pd.Series) -> np.ndarray:
+        """Names of things, none of them empty. `7.0` is `7`, as a spreadsheet or a float column writes it."""
+        text = self.text(column).str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+        self.refuse(text, text == "", "is empty")
+        return text.to_numpy(str)
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """float64, and NaN where a value is missing."""
@@ -187,7 +213,11 @@ class Table:
         column = self.text(column)
         if self._day_first is None and (orders := cells.day_orders(column)):
             if len(orders) > 1:
-                self.refuse(column, cells.is_date(column), "could have the day or the month first: set data.day_first=")
+                self.refuse(
+                    column,
+                    cells.is_date(column),
+                    "could have the day or the month first: set data.day_first=",
+                )
             self._day_first = orders.pop()
         values = cells.times(column, bool(self._day_first), as_written)
         unread = column[values.isna()]
@@ -208,7 +238,9 @@ class Table:
         if self._decimal:
             return self._decimal
         texts = [self.head[name] for name in self.columns if not pd.api.types.is_numeric_dtype(self.head[name])]
-        marks = cells.decimal_marks(part for part in texts if self.kind(part) == "number") or cells.decimal_marks([column])
+        marks = cells.decimal_marks(part for part in texts if self.kind(part) == "number") or cells.decimal_marks(
+            [column]
+        )
         if len(marks) == 1:
             self._decimal = "comma" if "comma" in marks else "point"
             return self._decimal

@@ -52,7 +52,8 @@ class Board:
         for row in sorted(self.rows, key=lambda row: ("copies" in row.flags, signed(row.validation))):
             families[row.first.model, row.first.kind, row.first.published].append(row)
         ordered = sorted(
-            families.values(), key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by)))
+            families.values(),
+            key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by))),
         )
         self.rows = [row for family in ordered for row in family]
 
@@ -82,4 +83,7 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
             )
             fullest = {(row.first.model, row.first.kind, row.variant, row.first.published): row for row in guests}
             boards.append(Board(preset, [row for row in trained if row.first.preset == preset] + [*fullest.values()]))
-    return sorted(boards, key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3)))
+    return sorted(
+        boards,
+        key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3)),
+    )

@@ -54,7 +54,10 @@ class Leaderboard:
                     charts[index] = inline_image(figures.encode(figure, "svg"), "svg")
                     if figure_format:
                         name = re.sub(r"\W+", "_", table.title)[:80]
-                        write_bytes(folder / "figures" / f"{name}.{figure_format}", figures.encode(figure, figure_format))
+                        write_bytes(
+                            folder / "figures" / f"{name}.{figure_format}",
+                            figures.encode(figure, figure_format),
+                        )
             write_records(folder, self.records)
             write_text(folder / "leaderboard.csv", formats.as_csv(formats.long_form(self.rows, self.metrics)))
             write_text(folder / "leaderboard.md", formats.as_markdown(self.layouts))

@@ -29,6 +29,10 @@ def quality_against_time(board: Board) -> Figure | None:
     panel.xaxis.set_minor_locator(NullLocator())
     times = [seconds for *_, seconds in points]
     better = "lower" if board.sign > 0 else "higher"
-    panel.set(xlim=(min(times) / 4, max(times) * 4), xlabel="training time (s)", ylabel=f"{board.rank_by} ({better} is better)")
+    panel.set(
+        xlim=(min(times) / 4, max(times) * 4),
+        xlabel="training time (s)",
+        ylabel=f"{board.rank_by} ({better} is better)",
+    )
     panel.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, labelspacing=0.25)
     return figure

@@ -27,7 +27,9 @@ def long_form(rows: Sequence[Row], only: Collection[str] = ()) -> Iterator[list[
 
 def as_csv(lines: Iterator[list[Any]]) -> str:
     def text(value: Any) -> Any:
-        return for_spreadsheet(value) if isinstance(value, str) else f"{value:.8g}" if isinstance(value, float) else value
+        return (
+            for_spreadsheet(value) if isinstance(value, str) else f"{value:.8g}" if isinstance(value, float) else value
+        )
 
     buffer = io.StringIO()
     csv.writer(buffer, lineterminator="\n").writerows([COLUMNS, *(map(text, line) for line in lines)])
@@ -35,7 +37,11 @@ def as_csv(lines: Iterator[list[Any]]) -> str:
 
 
 def texts(line: Line) -> list[str]:
-    return [line.rank, f"{line.name} ({line.remark})" if line.remark else line.name, *(cell.text for cell in line.cells)]
+    return [
+        line.rank,
+        f"{line.name} ({line.remark})" if line.remark else line.name,
+        *(cell.text for cell in line.cells),
+    ]
 
 
 def markdown_table(headings: Sequence[str], lines: Sequence[Sequence[str]], left: int) -> str:
@@ -60,6 +66,12 @@ def as_latex(layouts: Sequence[Layout]) -> str:
         rows = [["rank", "model", *table.headings], *map(texts, table.lines)]
         head, *body = (" & ".join(map(for_latex, row)) + r" \\" for row in rows)
         parts += ["", r"\begin{table}", r"\centering", rf"\caption{{{for_latex(table.title)}}}"]
-        parts += [rf"\begin{{tabular}}{{ll{'r' * len(table.headings)}}}", r"\toprule", head, r"\midrule", *body]
+        parts += [
+            rf"\begin{{tabular}}{{ll{'r' * len(table.headings)}}}",
+            r"\toprule",
+            head,
+            r"\midrule",
+            *body,
+        ]
         parts += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     return "\n".join(parts) + "\n"

@@ -76,9 +76,12 @@ def _name(row: Row, board: Board) -> tuple[str, str]:
 
 
 def layout(board: Board, only: Collection[str] = ()) -> Layout:
-    """`only` picks metrics; the one that ranks always stays."""
-    shown = [name for name in board.metrics if not only or name in only or name == board.rank_by]
-    shown = sorted((name for name in shown if any(board.score(row, name) for row in board.rows)), key=board.rank_by.__ne__)
+    """`only` picks metrics; the one that ranks always stays, with its guards."""
+    shown = [name for name, info in board.metrics.items() if not only or info.guard or name in (*only, board.rank_by)]
+    shown = sorted(
+        (name for name in shown if any(board.score(row, name) for row in board.rows)),
+        key=board.rank_by.__ne__,
+    )
     variants = len({(row.first.model, row.first.published) for row in board.rows}) < len(board.rows)
     extras = [*["validation"] * variants, "seeds", "train s"]
     lines = []
@@ -133,7 +136,9 @@ def fold_tables(boards: Sequence[Board]) -> Iterator[Layout]:
 
 def _fold_cells(rows: dict[str, Row], folds: Sequence[str], metrics: Sequence[str]) -> list[Cell]:
     scores = [
-        [rows[fold].scores[name].mean for name in metrics] if fold in rows and {*metrics} <= {*rows[fold].scores} else []
+        [rows[fold].scores[name].mean for name in metrics]
+        if fold in rows and {*metrics} <= {*rows[fold].scores}
+        else []
         for fold in folds
     ]
     average = [Spread.of(column).mean for column in zip(*scores, strict=True)] if all(scores) else []

@@ -30,7 +30,13 @@ class Change:
         first = self.row.first
         before, after = (spread.mean if spread else None for spread in (self.before, self.after))
         change = None if before is None or after is None else after - before
-        names = [first.data, f"{first.model} {self.row.variant}".strip(), first.preset, first.rank_by, self.verdict]
+        names = [
+            first.data,
+            f"{first.model} {self.row.variant}".strip(),
+            first.preset,
+            first.rank_by,
+            self.verdict,
+        ]
         return [*names, *map(number, (before, after, change, self.tolerance))]
 
 
@@ -64,7 +70,7 @@ def _judge(old: Row, new: Row | None) -> Change:
         return Change(old, "new" if old.failed else "other metric", before, after)
     if after is None:
         return Change(old, "other metric" if new.done else "missing", before)
-    if new.metrics[metric] != old.metrics[metric]:
+    if new.metrics[metric].version != old.metrics[metric].version:
         return Change(old, "other metric", before, after)
     # Only the stored spread counts: a change that makes runs erratic must not widen its own tolerance.
     error = before.standard_error(Spread(after.mean, None, after.seeds))

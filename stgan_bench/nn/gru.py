@@ -10,8 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-_times_sigmoid_slope = torch.ops.aten.sigmoid_backward.grad_input  # (g, σ) -> g·σ·(1 − σ)
-_times_tanh_slope = torch.ops.aten.tanh_backward  # (g, n) -> g·(1 − n²)
+_times_tanh_slope = torch.ops.aten.tanh_backward.grad_input  # (g, n) -> g·(1 − n²)
 
 
 class _Scan(torch.autograd.Function):
@@ -22,7 +21,7 @@ class _Scan(torch.autograd.Function):
         steps, groups, _, batch = x.shape
         width = w_hidden.shape[-1]
         gates = torch.matmul(w_in, x)  # (T, G, 3H, B)
-        rz, r, z, u = gates[:, :, : 2 * width], *gates.split(width, 2)
+        rz, (r, z, u) = gates[:, :, : 2 * width], gates.split(width, 2)
         # tanh(a) = 2σ(2a) − 1, and a CPU's sigmoid is several times faster than its tanh.
         n = torch.add(2 * b_in[:, 2 * width :, None], u, alpha=2)
         rz += (b_in + b_hidden)[:, : 2 * width, None]
@@ -46,10 +45,10 @@ class _Scan(torch.autograd.Function):
         # The slope of h' in each gate's input needs no recursion, so it is taken for all steps at once.
         d_gates = torch.empty_like(gates)
         d_r, d_z, d_u = d_gates.split(width, 2)
-        d_n = _times_tanh_slope(1 - z, n)
-        torch.mul(d_n, r, out=d_u)
-        _times_sigmoid_slope(torch.mul(d_n, u, out=d_r), r, grad_input=d_r)
-        _times_sigmoid_slope(torch.sub(previous, n, out=d_z), z, grad_input=d_z)
+        d_n = 1 - z
+        torch.mul(torch.sub(previous, n, out=d_z).mul_(z), d_n, out=d_z)
+        torch.mul(_times_tanh_slope(d_n, n, grad_input=d_n), r, out=d_u)
+        torch.mul(d_u, u, out=d_r).addcmul_(d_r, r, value=-1)
 
         d_h = d_states.clone(memory_format=torch.contiguous_format)
         d_hs, back = d_h.unbind(), w_hidden.mT
@@ -62,10 +61,10 @@ class _Scan(torch.autograd.Function):
         d_x = d_w_in = d_w_hidden = d_b_in = d_b_hidden = None
         trains = any(ctx.needs_input_grad[1:])
         if trains:
-            d_w_hidden, d_b_hidden = (d_gates @ previous.mT).sum(0), d_gates.sum(3).sum(0)
+            d_w_hidden, d_b_hidden = (previous @ d_gates.mT).sum(0).mT, d_gates.sum(3).sum(0)
         torch.mul(d_n, d_h, out=d_u)  # the input reaches the candidate without passing r
         if trains:
-            d_w_in, d_b_in = (d_gates @ x.mT).sum(0), d_gates.sum(3).sum(0)
+            d_w_in, d_b_in = (x @ d_gates.mT).sum(0).mT, d_gates.sum(3).sum(0)
         if ctx.needs_input_grad[0]:
             d_x = w_in.mT @ d_gates
         return d_x, d_w_in, d_w_hidden, d_b_in, d_b_hidden

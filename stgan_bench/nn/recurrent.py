@@ -14,9 +14,7 @@ class Recurrent(nn.Module):
 
     def __init__(self, cell: Cell, inputs: int, hidden: int, layers: int, outputs: int) -> None:
         super().__init__()
-        self.stack = (
-            GRU(inputs, hidden, layers) if cell == "gru" else nn.LSTM(inputs, hidden, layers, batch_first=True)
-        )
+        self.stack = GRU(inputs, hidden, layers) if cell == "gru" else nn.LSTM(inputs, hidden, layers, batch_first=True)
         self.head = nn.Linear(hidden, outputs)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -4,9 +4,18 @@ import inspect
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, TypeGuard, TypeVar, get_type_hints
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, create_model
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    create_model,
+)
 
 from stgan_bench.errors import UserError, describe, unknown
 
@@ -67,14 +76,14 @@ def check(schema: type[BaseModel], values: Mapping[str, Any], prefix: str = "") 
         for key in map(str, first["loc"]):
             keys.append(key)
             inner = holder.model_fields[key].annotation if key in holder.model_fields else None
-            if not (inspect.isclass(inner) and issubclass(inner, BaseModel)):
+            if not _is_group(inner):
                 break
             holder = inner
         name = prefix + ".".join(keys)
         if first["type"] == "extra_forbidden":
             stem = name.removesuffix(keys[-1])
             raise unknown("setting", name, [stem + field for field in holder.model_fields]) from error
-        if first["type"] == "missing":
+        if first["type"] == "missing" or first["input"] is None:
             raise UserError(f"{name} is missing, or incomplete.") from error
         reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         raise UserError(f"{name}={first['input']} is not possible: {reason}.") from error
@@ -93,10 +102,19 @@ def arguments(node: Node, base: type[T], group: str) -> tuple[type[T], dict[str,
     if not (inspect.isclass(target) and issubclass(target, base)):
         raise UserError(f"{group}._target_={node.get('_target_')} is not a subclass of {base.__name__}.")
     hints = get_type_hints(target.__init__, include_extras=True)
+    parameters = {name: value for name, value in inspect.signature(target).parameters.items() if name != "spec"}
+    # A parameter that is itself a group of settings, such as a table's dialect, takes them flat.
+    groups = {name: hints[name] for name in parameters if _is_group(hints.get(name))}
     fields: dict[str, Any] = {
         name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
-        for name, parameter in inspect.signature(target).parameters.items()
-        if name != "spec"
+        for name, parameter in parameters.items()
+        if name not in groups
     }
-    given = {key: value for key, value in node.items() if not key.startswith("_")}
-    return target, dict(check(create_model(target.__name__, __base__=Settings, **fields), given, f"{group}."))
+    schema = create_model(target.__name__, __base__=(Settings, *groups.values()), **fields)
+    given = dict(check(schema, {key: value for key, value in node.items() if not key.startswith("_")}, f"{group}."))
+    grouped = {name: kind(**{key: given.pop(key) for key in kind.model_fields}) for name, kind in groups.items()}
+    return target, given | grouped
+
+
+def _is_group(kind: Any) -> TypeGuard[type[BaseModel]]:
+    return isinstance(kind, type(BaseModel))

@@ -57,8 +57,10 @@ def random_state(device: torch.device) -> dict[str, Any]:
     """Of every generator that a model might draw from, in types that a restricted unpickler accepts."""
     kind, keys, *rest = np.random.get_state()  # noqa: NPY002
     state = {"python": random.getstate(), "numpy": (kind, np.asarray(keys).tolist(), *rest)}
-    return state | {"cpu": torch.get_rng_state()} | (
-        {"cuda": torch.cuda.get_rng_state(device)} if device.type == "cuda" else {}
+    return (
+        state
+        | {"cpu": torch.get_rng_state()}
+        | ({"cuda": torch.cuda.get_rng_state(device)} if device.type == "cuda" else {})
     )
 
 
@@ -89,9 +91,9 @@ def versions() -> dict[str, str]:
 
 
 def hardware(device: torch.device) -> dict[str, str]:
-    cpu = f"{getattr(torch.cpu, 'get_capabilities', dict)().get('cpu_name')}, {torch.backends.cpu.get_cpu_capability()}"
+    cpu = f"{platform.processor() or platform.machine()} {torch.backends.cpu.get_cpu_capability()}"
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
-    return {"system": f"{platform.system()} {platform.machine()}", "cpu": cpu, "device": name}
+    return {"system": platform.system(), "cpu": cpu, "device": name}
 
 
 def peak_memory_mb() -> int:

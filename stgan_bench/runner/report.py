@@ -14,7 +14,12 @@ from stgan_bench.runner.folder import RunFolder
 
 
 def write_report(
-    folder: RunFolder, record: Record, task: Task[Any, Any], data: Dataset, samples: Any, chosen: Sequence[Metric]
+    folder: RunFolder,
+    record: Record,
+    task: Task[Any, Any],
+    data: Dataset,
+    samples: Any,
+    chosen: Sequence[Metric],
 ) -> None:
     events.progress("report", 0, 1)
     images = []
@@ -27,7 +32,7 @@ def write_report(
             if plot.shows_real_records:
                 record.real_records = sorted({*record.real_records, file, folder.report.name})
     readings = {metric.name: metric.reading for metric in (*task.metrics, *chosen)}
-    page = render("report.html", record=record, readings=readings, images=images, data=data.describe())
+    page = render("report.html", record=record, readings=readings, images=images)
     write_text(folder.report, page)
     events.progress("report", 1, 1)
 

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -22,10 +22,10 @@ from stgan_bench.runner.folder import RunFolder
 from stgan_bench.runner.report import write_report
 from stgan_bench.runner.scoring import Scorer, find_metric
 from stgan_bench.runner.tracking import Tracker, require_login
-from stgan_bench.runner.trainer import Trainer
+from stgan_bench.runner.trainer import Row, Trainer
 
 CPU = torch.device("cpu")
-LOCATIONS = ("path", "file", "files")  # data settings that say where it lies; its hash says what it is
+LOCATIONS = ("path", "file", "files")  # endings of data settings that say where it lies; its hash says what it is
 
 
 def load_task(data: Node) -> Task[Any, Any]:
@@ -64,6 +64,7 @@ class Scored:
             rank_by=self.task.rank_by,
             data_hash=self.data.hash,
             split=self.data.split,
+            about=self.data.describe(),
             started=datetime.now(UTC).isoformat(timespec="milliseconds"),
             **fields,
         )
@@ -115,22 +116,24 @@ class Run(Scored):
         target, settings = arguments(config.model, Model, "model")  # type: ignore[type-abstract]
         data = data or load_data(config.data)
         data_settings = arguments(config.data, Dataset, "data")[1]  # type: ignore[type-abstract]
-        identity = [settings, {key: value for key, value in data_settings.items() if key not in LOCATIONS}]
+        identity = [settings, {key: value for key, value in data_settings.items() if not key.endswith(LOCATIONS)}]
         self.config_id = digest(config.preset, config.model["_target_"], to_jsonable_python(identity), data.hash)
         names = config.data["_name_"], config.model["_name_"], self.config_id, f"seed{config.seed}"
         super().__init__(config, data, RunFolder(config.output_dir.joinpath("runs", *names)))
         self.code_files = code_files(target.__module__)
+        self.predictions: list[torch.Tensor] = []  # of a model that learns online
         require_login(config.wandb)
         with machine.seeded(config.seed, "weights", CPU):
             self.model = build_model(config.model, data.spec)
 
     def fresh_record(self) -> Record:
+        last_history = [self.folder.spec.name] * ("input" in self.task.conditions)
         return self.new_record(
             self.config_id,
             kind="baseline" if self.config.model.get("_baseline_") else "model",
             code=digest(self.code_files),
             code_files=self.code_files,
-            real_records=["weights", "samples"] if self.model.holds_real_records else [],
+            real_records=["weights", "samples"] * self.model.holds_real_records + last_history,
         )
 
     def finished(self) -> Record | None:
@@ -150,12 +153,9 @@ class Run(Scored):
                 return record
             record = self.current_record()
             with Tracker(self.config, self.folder, record) as tracker, self.working(record):
-                self.model.to(self.device)
-                if self.folder.weights.exists():
-                    self.folder.read_weights(self.model)
-                else:
-                    self._train(record, tracker)
                 if not self.folder.samples.exists():
+                    self._train(record, tracker.log)
+                    self.folder.write_model(self.model, self.data.spec)
                     self._sample(record)
                 self.score_and_report(record)
             return record
@@ -173,11 +173,10 @@ class Run(Scored):
     def validate_only(self) -> float:
         """Train, and return the validation score. No test score is taken and no record is written."""
         with self.folder.locked(), machine.computing(self.device, self.config.threads):
-            self.model.to(self.device)
-            self._train(self.fresh_record(), None)
+            self._train(self.fresh_record(), lambda row: None)
             return self._validate(None)[0]
 
-    def _train(self, record: Record, tracker: Tracker | None) -> None:
+    def _train(self, record: Record, on_row: Callable[[Row], None]) -> None:
         started, settings = time.perf_counter(), self.config.trainer
         # A graph would silently freeze whatever a stranger's update computes in Python.
         ours = type(self.model).__module__.startswith("stgan_bench.")
@@ -186,7 +185,7 @@ class Run(Scored):
             events.note("Your own model runs without CUDA graphs unless you set trainer.cuda_graphs=true.")
         with machine.seeded(self.config.seed, "train", self.device):
             train = self.data.train(self.device)
-            self.model.prepare(train)
+            self.model.to(self.device).prepare(train)
             trainer = Trainer(
                 self.model,
                 self.model.phases(train),
@@ -194,7 +193,8 @@ class Run(Scored):
                 self.folder.checkpoint,
                 settings.checkpoint_seconds,
                 graphs,
-                tracker.log if tracker else lambda row: None,
+                on_row,
+                self.task.rounds(self.model, self.data, train),
             )
             set_up = time.perf_counter() - started
             try:
@@ -204,12 +204,11 @@ class Run(Scored):
                 record.seconds["train"] = set_up + trainer.seconds
                 with suppress(OSError):
                     self.folder.write_history(trainer.history)
-        if tracker:
-            self.folder.write_history(trainer.history)
-            self._file(record, record.status)
-            self.folder.write_model(self.model, self.data.spec)
+        self.predictions = trainer.predictions
 
     def _draw(self, split: Split) -> Any:
+        if self.predictions:
+            return self.task.collect(self.predictions, self.data, split)
         with machine.seeded(self.config.seed, split, self.device), torch.no_grad():
             return self.task.draw(self.model.eval(), self.data, split)
 

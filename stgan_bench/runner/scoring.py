@@ -63,14 +63,14 @@ class Scorer:
         metrics = self.outdated(record)
         real = self.real(metrics)
         for metric, score in self.score(metrics, samples, "test"):
-            record.metrics[metric.name] = MetricInfo(version=metric.version, better=metric.better)
+            record.metrics[metric.name] = MetricInfo(version=metric.version, better=metric.better, guard=metric.name in self.task.guards)
             for scores, value in ((record.scores, score), (record.real, real.get(metric.name))):
                 scores.pop(metric.name, None)
                 scores.update({} if value is None else {metric.name: value})
         record.flags = self.task.flags(record.scores, record.real)
 
     def real(self, metrics: Sequence[Metric]) -> dict[str, float | None]:
-        scores = {}
+        scores: dict[str, float | None] = {}
         for split in dict.fromkeys(metric.real for metric in metrics):
             if split is None or not self.data.split[split]:
                 continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -63,14 +64,19 @@ def load_model(folder: RunFolder, device: torch.device) -> Model:
     return model.to(device).eval()
 
 
-def export(folder: RunFolder, n: int | None, out: Path, seed: int, settings: Machine) -> Export:
+def export(folder: RunFolder, n: int | None, out: Path, seed: int, settings: Machine, **conditions: Any) -> Export:
     device, task = machine.pick_device(settings.device), load_task(folder.read_config().data)
-    model, request = load_model(folder, device), Export(n or task.default_samples, out)
+    for name, value in conditions.items():
+        if value is not None and name not in task.conditions:
+            raise UserError(f"{name}= does not apply to a run of the {task.name} task.")
+    model, request = load_model(folder, device), Export(n or task.default_samples, out, **conditions)
     with machine.computing(device, settings.threads), machine.seeded(seed, "export", device), torch.no_grad():
         task.export(model, folder.read_spec(task.spec_type), request)
     record = Record.read(folder.result)
     if model.holds_real_records:
         events.note(f"{record.model} builds its samples from real records. Do not share them as synthetic.")
     elif share := record.scores.get("copy_rate"):
-        events.note(f"Of this run's scored samples, {share:.1%} were near-copies of training data. Expect as many here.")
+        events.note(
+            f"Of this run's scored samples, {share:.1%} were near-copies of training data. Expect as many here."
+        )
     return request

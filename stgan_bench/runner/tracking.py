@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+import psutil
+import torch
+
 from stgan_bench import events
 from stgan_bench.errors import UserError, describe
 from stgan_bench.record import Record
@@ -38,11 +41,24 @@ def _start(settings: WandbConfig, folder: Path, **details: Any) -> Any:
         disable_git=True,
         save_code=False,
         x_disable_meta=True,
+        x_disable_stats=True,  # its monitor records the host name; `_load` gives the figures instead
         x_save_requirements=False,
     )
     return wandb.init(
-        mode=settings.mode, project=settings.project, entity=settings.entity, dir=folder, settings=private, **details
+        mode=settings.mode,
+        project=settings.project,
+        entity=settings.entity,
+        dir=folder,
+        settings=private,
+        **details,
     )
+
+
+def _load() -> dict[str, float]:
+    figures = {"cpu_percent": psutil.cpu_percent(), "memory_mb": psutil.Process().memory_info().rss >> 20}
+    if torch.cuda.is_initialized():
+        figures["gpu_memory_mb"] = torch.cuda.memory_reserved() >> 20
+    return {f"machine/{name}": value for name, value in figures.items()}
 
 
 @contextmanager
@@ -85,7 +101,7 @@ class Tracker:
                 if phase not in self.phases:
                     self.phases.add(phase)
                     run.define_metric(f"{phase}/*", step_metric=f"{phase}/iteration")
-                run.log({f"{phase}/{name}": value for name, value in row.items() if name != "phase"})
+                run.log({f"{phase}/{name}": value for name, value in row.items() if name != "phase"} | _load())
                 self.run = run
             if not self.run:
                 with _harmless():

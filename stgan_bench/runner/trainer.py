@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from stgan_bench import events
-from stgan_bench.contracts import Losses, Model, Monitor, Phase
+from stgan_bench.contracts import Losses, Model, Monitor, Phase, Round
 from stgan_bench.errors import Diverged
 from stgan_bench.io.atomic import write_bytes
 from stgan_bench.nn.cuda_graph import Replayed
@@ -49,10 +49,16 @@ class Trainer:
     checkpoint_seconds: float
     cuda_graphs: bool = False
     on_row: Callable[[Row], None] = lambda row: None
+    rounds: Sequence[Round] = ()
 
     def __post_init__(self) -> None:
         self.optimizers = list({id(o): o for phase in self.phases for o in phase.optimizers}.values())
-        self.finished_phases = 0
+        self.steps: dict[str, list[Callable[[Any], Losses]]] = {
+            phase.name: [Replayed(u.step, phase.optimizers) if self.cuda_graphs else u.step for u in phase.updates]
+            for phase in self.phases
+        }
+        self.predictions: list[Tensor] = []  # one for each finished round
+        self.finished_phases = 0  # of this round
         self.position = Position()
         self.history: list[Row] = []
         self.totals = {phase.name: {"iterations": 0, "seconds": 0.0} for phase in self.phases}
@@ -62,25 +68,34 @@ class Trainer:
     def fit(self) -> None:
         if self.checkpoint.exists():
             self.load()
-        self.model.train()
         with _deferred_interrupts() as interrupted:
-            for phase in self.phases[self.finished_phases :]:
-                self._run(phase, interrupted)
-                self.finished_phases += 1
-                self.position = Position()
+            if not self.rounds:
+                self._run_phases(interrupted)
+            for turn in self.rounds[len(self.predictions) :]:
+                turn.reveal()
+                self._run_phases(interrupted)
+                self.model.eval()
+                with torch.no_grad():
+                    self.predictions.append(turn.predict())
+                self.finished_phases = 0
             self.save()
 
+    def _run_phases(self, interrupted: threading.Event) -> None:
+        self.model.train()
+        for phase in self.phases[self.finished_phases :]:
+            self._run(phase, interrupted)
+            self.finished_phases += 1
+            self.position = Position()
+
     def _run(self, phase: Phase, interrupted: threading.Event) -> None:
-        at, total = self.position, self.totals[phase.name]
-        steps: list[Callable[[Any], Losses]] = [
-            Replayed(update.step, phase.optimizers) if self.cuda_graphs else update.step
-            for update in phase.updates
-        ]
+        at, total, steps = self.position, self.totals[phase.name], self.steps[phase.name]
+        label = f"round {len(self.predictions) + 1} of {len(self.rounds)}, {phase.name}" if self.rounds else phase.name
         weights = list({id(w): w.detach() for o in phase.optimizers for w in weights_of(o)}.values())
         weights = weights if phase.average else []
         at.average = at.average or [weight.clone() for weight in weights]
         monitor = phase.monitor if self.validate else None
-        log_every, shown = min(max(phase.iterations // 200, 1), 100), {}
+        log_every = min(max(phase.iterations * max(len(self.rounds), 1) // 200, 1), 100)
+        shown: dict[str, float] = {}
 
         while at.iteration < phase.iterations and not at.stopped:
             started = time.perf_counter()
@@ -103,10 +118,10 @@ class Trainer:
                 if monitor and check:
                     with _swapped(weights, at.average):
                         losses[monitor.metric or "validation"] = self._check(monitor)
-                self.history.append({"phase": phase.name, "iteration": at.iteration, **losses})
+                self.history.append({"phase": phase.name, "iteration": total["iterations"], **losses})
                 self.on_row(self.history[-1])
                 shown |= losses
-            events.progress(phase.name, at.iteration, at.iteration if at.stopped else phase.iterations, shown)
+            events.progress(label, at.iteration, at.iteration if at.stopped else phase.iterations, shown)
             if interrupted.is_set():
                 self.save()
                 raise KeyboardInterrupt
@@ -143,7 +158,7 @@ class Trainer:
     def save(self) -> None:
         now = time.perf_counter()
         self.seconds, self.saved_at = self.seconds + now - self.saved_at, now
-        state = {name: getattr(self, name) for name in ("finished_phases", "history", "totals", "seconds")}
+        state = {name: getattr(self, name) for name in ("predictions", "finished_phases", "history", "totals", "seconds")}
         buffer = io.BytesIO()  # torch.save would hide a full disk behind an error of its own
         torch.save(
             {
@@ -168,7 +183,7 @@ class Trainer:
                     group["capturable"] = self.cuda_graphs
             optimizer.load_state_dict(saved)
         set_random_state(state["random"], self.model.device)
-        if self.finished_phases < len(self.phases):
+        if self.position.iteration:
             name = self.phases[self.finished_phases].name
             events.note(f"Resuming the {name} phase at iteration {self.position.iteration:,}.")
 

@@ -65,7 +65,9 @@ def show_tables(layouts: Sequence[Layout], folder: Path) -> None:
         kept = list(range(len(headings)))
         while sum(widths[index] for index in kept) > display.console.width and len(kept) > 5:
             del kept[-3]  # the last score; the seeds and the time stay
-        table = display.table(*(Column(headings[i], justify="left" if i < 2 else "right", no_wrap=i != 1) for i in kept))
+        table = display.table(
+            *(Column(headings[i], justify="left" if i < 2 else "right", no_wrap=i != 1) for i in kept)
+        )
         for line, texts in zip(layout.lines, lines, strict=True):
             if line.kind == "run" or any(line.cells[index - 2].value is not None for index in kept[2:]):
                 table.add_row(*(texts[index] for index in kept), style=None if line.kind == "run" else "dim")
@@ -76,11 +78,17 @@ def show_tables(layouts: Sequence[Layout], folder: Path) -> None:
 
 def _gate(stored: Sequence[Row], current: Sequence[Row], folder: Path) -> int:
     changes = regression.compare(stored, current)
-    table = display.table(*regression.HEADINGS[:5], *(Column(name, justify="right") for name in regression.HEADINGS[5:]))
+    table = display.table(
+        *regression.HEADINGS[:5], *(Column(name, justify="right") for name in regression.HEADINGS[5:])
+    )
     for change in changes:
         table.add_row(*change.cells(), style="red" if change.exit_code else None)
     code = max(change.exit_code for change in changes)
-    verdict = ["No regression.", "Regression.", "Some rows cannot be compared: their data or their metric differs."][code]
+    verdict = [
+        "No regression.",
+        "Regression.",
+        "Some rows cannot be compared: their data or their metric differs.",
+    ][code]
     summary = formats.markdown_table(regression.HEADINGS, [change.cells() for change in changes], left=5)
     write_text(folder / "regression.md", f"### {verdict}\n\n{summary}")
     display.console.print(table)

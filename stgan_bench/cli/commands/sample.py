@@ -5,13 +5,16 @@ from pydantic import PositiveInt
 
 from stgan_bench.cli import compose, display
 from stgan_bench.errors import UserError
-from stgan_bench.runner.config import Machine, Seed, check
+from stgan_bench.runner.config import Folder, Machine, Seed, check
 
 
 class SampleConfig(Machine):
     run: Path
     n: PositiveInt | None
     out: Path
+    input: Folder | None
+    label: str | None
+    times: list[float] | None
     overwrite: bool
     seed: Seed
 
@@ -28,6 +31,7 @@ def run(overrides: Sequence[str]) -> None:
     from stgan_bench.runner import stored
     from stgan_bench.runner.folder import RunFolder
 
+    conditions = config.model_dump(include={"input", "label", "times"})
     with display.showing_progress():
-        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config)
+        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config, **conditions)
     display.say(f"Wrote {request.n:,} samples to {out}")

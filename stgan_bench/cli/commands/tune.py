@@ -18,7 +18,9 @@ def run(overrides: Sequence[str]) -> None:
     values = compose.run_values(overrides, "tune")
     config = check(TuneConfig, {key: values[key] for key in TuneConfig.model_fields})
     if not values.get("search"):
-        raise UserError(f"There is no search space for {values['model']['_name_']}: add search/NAME.yaml with --config-dir.")
+        raise UserError(
+            f"There is no search space for {values['model']['_name_']}: add search/NAME.yaml with --config-dir."
+        )
 
     from stgan_bench.cli.search import Search
 

@@ -1,15 +1,16 @@
 """Series cut into windows and split, and the data sets that ship with the benchmark."""
 
+import csv
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from stgan_bench.contracts import Dataset, Split, Trial
+from stgan_bench.contracts import SPLITS, Dataset, Split, Trial
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.io.download import PublicFile
@@ -19,7 +20,6 @@ from stgan_bench.tasks.series.windows import Column, SeriesSpec, Windows
 Window = Annotated[int, Field(ge=2)]
 Rotation = Annotated[int, Field(ge=0, lt=20)]  # shifts the cycle below by half stretches
 
-SPLITS: tuple[Split, ...] = get_args(Split)
 # Of every ten stretches, seven train (0), one validates (1) and two test (2). Spreading them out lets
 # every split see every part of a trend.
 CYCLE = np.array([0, 0, 2, 0, 0, 1, 0, 2, 0, 0])
@@ -161,7 +161,7 @@ class PublicSeries(SeriesData):
     """A published CSV file, oldest row first. Every column but `date` is a feature."""
 
     def __init__(self, file: PublicFile, window: Window, holdout: bool, split: Rotation) -> None:
-        import pandas as pd
-
-        table = pd.read_csv(file.fetch(), usecols=lambda name: name != "date", float_precision="round_trip")
-        super().__init__([table.to_numpy(np.float64)], list(table.columns), window, holdout, split)
+        with file.fetch().open(encoding="utf-8") as lines:
+            names = {index: name for index, name in enumerate(next(csv.reader(lines))) if name != "date"}
+            rows = np.loadtxt(lines, delimiter=",", quotechar='"', usecols=list(names))
+        super().__init__([rows], list(names.values()), window, holdout, split)

@@ -61,7 +61,11 @@ def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
     table = Table(path, Dialect())
     rows, names = table.read(), [column.name for column in spec.columns]
     if table.has_header:
-        features, sequence, step = map(table.require, names), table.find("sequence", "sample", "id"), table.find("step")
+        features, sequence, step = (
+            list(map(table.require, names)),
+            table.find("sequence", "sample", "id"),
+            table.find("step"),
+        )
     elif len(table.columns) == len(names) + 2:
         sequence, step, *features = table.columns
     elif len(table.columns) == len(names):
@@ -70,7 +74,9 @@ def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
         raise UserError(f"{path.name} has {len(table.columns)} columns; expected sequence, step, {', '.join(names)}.")
     values = np.column_stack([table.numbers(rows[name]) for name in features])
     table.refuse(rows.iloc[:, 0].rename("any"), np.isnan(values).any(1), "begins a row with a missing value")
-    ids, labels = table.text(rows[sequence]).factorize(sort=True) if sequence else (np.arange(len(rows)) // spec.window, [])
+    ids, labels = (
+        table.text(rows[sequence]).factorize(sort=True) if sequence else (np.arange(len(rows)) // spec.window, [])
+    )
     if (wrong := np.bincount(ids) != spec.window).any():
         which = f"sequence {labels[wrong.argmax()]}" if sequence else "the last sequence"
         raise UserError(f"{path.name}: {which} has {np.bincount(ids)[wrong.argmax()]} rows; expected {spec.window}.")

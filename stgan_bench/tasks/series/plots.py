@@ -111,7 +111,11 @@ def _neighbours(data: SeriesData, fake: NDArray, names: list[str]) -> Plot:
     picks = np.argsort(ratios)[[0, len(fake) // 2, -1]]
     shown, remark = _spread(names, 4)
     figure, panels = grid(3 * len(shown), columns=len(shown) if len(shown) > 1 else 3, height=1.7)
-    cells = [(label, pick, d) for label, pick in zip(("closest", "typical", "farthest"), picks, strict=True) for d in shown]
+    cells = [
+        (label, pick, d)
+        for label, pick in zip(("most copy-like", "typical", "least copy-like"), picks, strict=True)
+        for d in shown
+    ]
     for panel, (label, pick, feature) in zip(panels, cells, strict=True):
         panel.plot(data.at(starts[[pick]])[0, :, feature], color=REAL, linewidth=2.2, alpha=0.7)
         panel.plot(fake[pick, :, feature], color=GENERATED)

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task
-from stgan_bench.errors import Diverged, UserError
+from stgan_bench.contracts import SPLITS, Export, Model, Plot, Scores, Split, Task, sampled
 from stgan_bench.tasks.series import files
-from stgan_bench.tasks.series.data import SPLITS, SeriesData
+from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.metrics import METRICS
 from stgan_bench.tasks.series.metrics.distances import LIMITS
 from stgan_bench.tasks.series.windows import SeriesSpec
@@ -22,12 +21,7 @@ def generate(model: Model, spec: SeriesSpec, n: int) -> Iterator[NDArray]:
     size, shape = max(CHUNK_STEPS // spec.window, 1), (spec.window, spec.features)
     for done in range(0, n, size):
         count = min(size, n - done)
-        windows = model.sample(count).double().cpu().numpy()
-        if windows.shape != (count, *shape):
-            raise UserError(f"The model's sample({count}) has shape {windows.shape}; expected {(count, *shape)}.")
-        if not np.isfinite(windows).all():
-            raise Diverged("Training diverged: the model's samples are not finite.")
-        yield spec.conform(windows)
+        yield spec.conform(sampled(model, count, None, shape))
 
 
 class Series(Task[SeriesData, NDArray]):
@@ -66,7 +60,9 @@ class Series(Task[SeriesData, NDArray]):
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         flags = {}
         if scores["copy_rate"] > real.get("copy_rate", 0) + 0.05:
-            flags["copies"] = f"It copies: {scores['copy_rate']:.0%} of the samples are near-copies of training windows."
+            flags["copies"] = (
+                f"It copies: {scores['copy_rate']:.0%} of the samples are near-copies of training windows."
+            )
         if "coverage" in scores and scores["coverage"] < 0.7 * real["coverage"]:
             flags["collapsed"] = (
                 f"It has collapsed, or misses the data: its samples come near {scores['coverage']:.0%} of the "

@@ -3,13 +3,15 @@
 from functools import partial
 
 from stgan_bench.contracts import Metric
-from stgan_bench.tasks.series.metrics import judges
-from stgan_bench.tasks.series.metrics.context_fid import context_fid
-from stgan_bench.tasks.series.metrics.detection import detection
-from stgan_bench.tasks.series.metrics.distances import distances
-from stgan_bench.tasks.series.metrics.forecast import forecast
-from stgan_bench.tasks.series.metrics.neighbours import copy_rate, coverage_and_precision
-from stgan_bench.tasks.series.metrics.statistics import statistics
+from stgan_bench.tasks.series.metrics import (
+    context_fid,
+    detection,
+    distances,
+    forecast,
+    judges,
+    neighbours,
+    statistics,
+)
 
 # Real data's value comes from windows other than those that the metric faces.
 _sound = partial(Metric, real="train")
@@ -17,27 +19,27 @@ _published = partial(Metric, held_out=False, real="test")
 
 # fmt: off
 METRICS = (
-    _sound("distance", distances, "lower",
+    _sound("distance", distances.distances, "lower",
            "The mean of the four distances, each as a ratio to real data's. Near 1 is as close as real data gets."),
-    _sound("value_distance", distances, "lower",
+    _sound("value_distance", distances.distances, "lower",
            "Wasserstein distance between each feature's values, in standard deviations."),
-    _sound("increment_distance", distances, "lower",
+    _sound("increment_distance", distances.distances, "lower",
            "Wasserstein distance between each feature's changes from step to step, in mean step sizes."),
-    _sound("spectrum_distance", distances, "lower",
+    _sound("spectrum_distance", distances.distances, "lower",
            "Mean log ratio of the amplitude spectra. It sees noise and over-smoothing."),
-    _sound("correlation_distance", distances, "lower",
+    _sound("correlation_distance", distances.distances, "lower",
            "RMS gap between the cross-correlations of values and of changes, at lags 0 to 3."),
-    Metric("detection", detection, "lower", real="validation", reading=
+    Metric("detection", detection.detection, "lower", real="validation", reading=
            "Accuracy minus 0.5 of boosted trees on unseen stretches of time. 0.5 means always told apart."),
-    _sound("forecast", forecast, "lower",
+    _sound("forecast", forecast.forecast, "lower",
            "Error on real data of a forecaster trained on samples, as a ratio to one trained on real data."),
-    _sound("forecast_last_step", forecast, None,
+    _sound("forecast_last_step", forecast.forecast, None,
            "The same ratio for repeating the last step. Samples that score above this teach nothing."),
-    _sound("coverage", coverage_and_precision, "higher",
+    _sound("coverage", neighbours.coverage_and_precision, "higher",
            "The share of held-out windows with a sample nearby. It falls when modes are missing."),
-    _sound("precision", coverage_and_precision, "higher",
+    _sound("precision", neighbours.coverage_and_precision, "higher",
            "The share of samples that lie near a held-out window."),
-    _published("copy_rate", copy_rate, "lower",
+    _published("copy_rate", neighbours.copy_rate, "lower",
                "The share of samples that are near-copies of one training window."),
     _published("discriminative", judges.discriminative, "lower",
                "TimeGAN's score: |accuracy − 0.5| of small GRUs against training windows. Copying scores 0."),
@@ -49,12 +51,12 @@ METRICS = (
            "Train on synthetic, test on real: those all-feature GRUs' MAE on held-out windows."),
     _published("trts", judges.trained_on_real, None,
                "Train on real, test on synthetic: their MAE on samples. It cannot see mode collapse."),
-    _published("context_fid", context_fid, "lower", "Fréchet distance between TS2Vec embeddings."),
-    _published("correlational", statistics, "lower", "Summed gap between the correlation matrices, divided by 10."),
-    _published("mdd", statistics, "lower", "Mean gap between the histograms of each feature and step."),
-    _published("acd", statistics, "lower", "Distance between the autocorrelation functions."),
-    _published("skewness_difference", statistics, "lower", "Mean gap in skewness."),
-    _published("kurtosis_difference", statistics, "lower", "Mean gap in excess kurtosis."),
-    _published("mmd", statistics, "lower", "Unbiased squared maximum mean discrepancy, with a Gaussian kernel."),
+    _published("context_fid", context_fid.context_fid, "lower", "Fréchet distance between TS2Vec embeddings."),
+    _published("correlational", statistics.statistics, "lower", "Summed gap between the correlation matrices, divided by 10."),
+    _published("mdd", statistics.statistics, "lower", "Mean gap between the histograms of each feature and step."),
+    _published("acd", statistics.statistics, "lower", "Distance between the autocorrelation functions."),
+    _published("skewness_difference", statistics.statistics, "lower", "Mean gap in skewness."),
+    _published("kurtosis_difference", statistics.statistics, "lower", "Mean gap in excess kurtosis."),
+    _published("mmd", statistics.statistics, "lower", "Unbiased squared maximum mean discrepancy, with a Gaussian kernel."),
 )
 # fmt: on

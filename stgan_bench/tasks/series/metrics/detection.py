@@ -16,7 +16,14 @@ def summaries(x: NDArray) -> NDArray:
     steps = np.diff(x, axis=1)
     bends = np.diff(steps, axis=1, prepend=steps[:, :1])
     shape = steps / (np.sqrt(np.square(steps).mean(1, keepdims=True)) + 1e-6)
-    parts = [x, np.abs(x - x.mean(1, keepdims=True)), np.abs(steps), np.abs(bends), steps, shape * shape * shape]
+    parts = [
+        x,
+        np.abs(x - x.mean(1, keepdims=True)),
+        np.abs(steps),
+        np.abs(bends),
+        steps,
+        shape * shape * shape,
+    ]
     return np.concatenate([part.mean(1) for part in (*parts, shape * shape.mean(2, keepdims=True))], 1)
 
 
@@ -28,7 +35,12 @@ def detection(trial: SeriesTrial) -> Scores:
     data, samples = trial.data, trial.samples
     # In blocks, because neighbouring samples may overlap when they are cut from one series.
     tested = np.arange(len(samples)) * BLOCKS // len(samples) % 3 == 1
-    sets = data.windows("train", WINDOWS), some(samples[~tested], WINDOWS), data.windows(trial.split), samples[tested]
+    sets = (
+        data.windows("train", WINDOWS),
+        some(samples[~tested], WINDOWS),
+        data.windows(trial.split),
+        samples[tested],
+    )
     real, fake, unseen_real, unseen_fake = (summaries(data.standardised(windows)) for windows in sets)
     trees = HistGradientBoostingClassifier(
         max_iter=60, learning_rate=0.2, class_weight="balanced", early_stopping=False, random_state=0

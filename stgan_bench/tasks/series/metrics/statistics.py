@@ -25,7 +25,9 @@ def marginal_difference(real: NDArray, fake: NDArray) -> float:
 def autocorrelation(x: NDArray) -> NDArray:
     """(lags, D), about the mean and variance pooled over windows and steps."""
     x, steps = x - x.mean((0, 1)), x.shape[1]
-    products = [np.einsum("ntd,ntd->d", x[:, : steps - lag], x[:, lag:]) / (steps - lag) for lag in range(min(steps, 64))]
+    products = [
+        np.einsum("ntd,ntd->d", x[:, : steps - lag], x[:, lag:]) / (steps - lag) for lag in range(min(steps, 64))
+    ]
     return np.stack(products) / np.maximum(products[0], 1e-20)
 
 

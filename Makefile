@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BENCH := $(BIN)/stgan-bench
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+GATE := outputs/regression
+BOARDS := outputs/leaderboards
+
+.PHONY: demo test lint regression regression-baseline bench
+
+demo: $(VENV)/.installed
+	$(BENCH) train model=timegan data=goog preset=quick metrics=standard
+
+test: $(VENV)/.developer
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: $(VENV)/.developer
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# A failed job does not end the recipe: the comparison reports it, with everything else.
+regression: $(VENV)/.installed
+	rm -rf $(GATE)
+	-$(BENCH) train experiment=regression output_dir=$(GATE)
+	$(BENCH) leaderboard output_dir=$(GATE) against=$(BOARDS)/regression
+
+regression-baseline: $(VENV)/.installed
+	$(BENCH) train experiment=regression 'seed=range(10)' output_dir=$(GATE)-baseline
+	$(BENCH) leaderboard output_dir=$(GATE)-baseline out=$(BOARDS)/regression
+
+bench: $(VENV)/.installed
+	$(BIN)/python scripts/bench.py
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) .
+	touch $@
+
+$(VENV)/.developer: $(VENV)/.installed
+	$(INSTALL) '.[dev,slurm]'
+	touch $@

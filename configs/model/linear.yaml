@@ -1,0 +1,4 @@
+_target_: stgan_bench.tasks.trajectories.models.baselines.Linear
+_about_: The least-squares line through the observed positions
+_tasks_: [trajectories]
+_baseline_: true

@@ -1,0 +1,6 @@
+_task_: trajectories
+_offline_: toy_crowd
+observed: 8
+predicted: 12
+min_pedestrians: 2  # in a scene
+draws: 20  # best-of-20 takes the first 20, and kde_nll all

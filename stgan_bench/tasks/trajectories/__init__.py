@@ -1,0 +1,1 @@
+"""Forecasting the paths of all the pedestrians in a scene."""

@@ -1,0 +1,233 @@
+"""SocialGAN: Gupta, Johnson, Fei-Fei, Savarese and Alahi, "Social GAN: Socially Acceptable Trajectories with
+Generative Adversarial Networks", CVPR 2018.
+
+`paper` is the recipe of the released checkpoints, with the ReLU on the discriminator's logit that often stops it
+from learning. Departures: batches are drawn with replacement, and a scene is encoded and pooled once for all
+its samples, which gives the same result.
+"""
+
+from functools import partial
+from itertools import pairwise
+from typing import Literal
+
+import torch
+import torch.nn.functional as F
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.errors import UserError
+from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.lstm import lstm_update
+from stgan_bench.tasks.trajectories.models.pooling import Pooling
+from stgan_bench.tasks.trajectories.scenes import Batch, Crowd, CrowdSpec
+
+When = Literal["off", "once", "each_step"]
+
+
+def mlp(*sizes: int) -> nn.Sequential:
+    """With a ReLU after every layer, the last too."""
+    return nn.Sequential(*(layer for size in pairwise(sizes) for layer in (nn.Linear(*size), nn.ReLU())))
+
+
+def steps_of(path: Tensor) -> Tensor:
+    """Displacements, of which the first is zero."""
+    return path.diff(dim=-2, prepend=path[..., :1, :])
+
+
+def turn(vectors: Tensor, rotation: Tensor) -> Tensor:
+    """(..., 2) by angles given as (cos, sin)."""
+    (x, y), (cos, sin) = vectors.unbind(-1), rotation.unbind(-1)
+    return torch.stack([cos * x - sin * y, sin * x + cos * y], -1)
+
+
+def inverse(rotation: Tensor) -> Tensor:
+    return torch.stack([rotation[..., 0], -rotation[..., 1]], -1)
+
+
+def offsets_of(positions: Tensor, pairs: Tensor, heading: Tensor) -> Tensor:
+    """p_j − p_i, as i sees it."""
+    i, j = pairs
+    return turn(positions.index_select(0, j) - positions.index_select(0, i), inverse(heading).index_select(0, i))
+
+
+class Encoder(nn.Module):
+    def __init__(self, embedding: int, hidden: int) -> None:
+        super().__init__()
+        self.embed, self.lstm = nn.Linear(2, embedding), nn.LSTM(embedding, hidden)
+
+    def forward(self, steps: Tensor) -> Tensor:
+        return self.lstm(self.embed(steps.transpose(0, 1)))[1][0][0]
+
+
+class Generator(nn.Module):
+    def __init__(
+        self, steps: int, embedding: int, hidden: int, mlp_width: int, noise: int, pooling: When, pooling_width: int, pooled: int
+    ) -> None:
+        super().__init__()
+        self.steps, self.encoder = steps, Encoder(embedding, hidden)
+        self.pool = None if pooling == "off" else Pooling(embedding, hidden, pooling_width, pooled)
+        self.context = mlp(hidden + pooled * (pooling != "off"), mlp_width, hidden - noise)
+        self.embed, self.cell, self.head = nn.Linear(2, embedding), nn.LSTMCell(embedding, hidden), nn.Linear(hidden, 2)
+        self.pool_again = Pooling(embedding, hidden, pooling_width, pooled) if pooling == "each_step" else None
+        self.merge = mlp(hidden + pooled, mlp_width, hidden) if pooling == "each_step" else None
+
+    def encode(self, batch: Batch, heading: Tensor) -> Tensor:
+        h = self.encoder(turn(steps_of(batch.past), inverse(heading)[:, None]))
+        if self.pool:
+            h = torch.cat([h, self.pool(h, batch.pairs, offsets_of(batch.past[:, -1], batch.pairs, heading))], 1)
+        return self.context(h)
+
+    def decode(self, batch: Batch, heading: Tensor, context: Tensor, noise: Tensor) -> Tensor:
+        """Noise (K, P, Z) to displacements (K, P, steps, 2). Inside, tensors are (features, K·P)."""
+        draws, count, cell = len(noise), len(context), self.cell
+        h = torch.cat([context.expand(draws, -1, -1), noise], 2).flatten(0, 1).T
+        c, step = h.new_zeros(()), turn(batch.past[:, -1] - batch.past[:, -2], inverse(heading)).repeat(draws, 1).T
+        # The embedding is linear, so it is folded into the cell: one product gives all the gates.
+        bias = cell.bias_ih + cell.bias_hh + cell.weight_ih @ self.embed.bias
+        weight = torch.cat([cell.weight_hh, cell.weight_ih @ self.embed.weight, bias[:, None]], 1)
+        ones, steps = torch.ones_like(step[:1]), []
+        if self.pool_again:
+            shift = count * torch.arange(draws, device=h.device)[:, None]
+            pairs, headings = (batch.pairs[:, None] + shift).flatten(1), heading.repeat(draws, 1)
+            positions = batch.past[:, -1].repeat(draws, 1)
+        for _ in range(self.steps):
+            h, c = lstm_update(weight @ torch.cat([h, step, ones]), c, dim=0)
+            step = torch.addmm(self.head.bias[:, None], self.head.weight, h)
+            steps.append(step)
+            if self.pool_again and self.merge:
+                positions = positions + turn(step.T, headings)
+                pooled = self.pool_again(h.T, pairs, offsets_of(positions, pairs, headings))
+                h = self.merge(torch.cat([h.T, pooled], 1)).T
+        return turn(torch.stack(steps).permute(2, 0, 1).unflatten(0, (draws, count)), heading[:, None])
+
+
+class Discriminator(nn.Module):
+    def __init__(self, embedding: int, hidden: int, mlp_width: int, pooling_width: int | None, relu: bool) -> None:
+        super().__init__()
+        self.encoder = Encoder(embedding, hidden)
+        self.pool = Pooling(embedding, hidden, pooling_width, hidden) if pooling_width else None
+        self.head = mlp(hidden, mlp_width, 1)[: None if relu else -1]
+
+    def forward(self, batch: Batch, heading: Tensor, future_steps: Tensor) -> Tensor:
+        h = self.encoder(turn(torch.cat([steps_of(batch.past), future_steps], 1), inverse(heading)[:, None]))
+        if self.pool:
+            h = self.pool(h, batch.pairs, offsets_of(batch.past[:, 0], batch.pairs, heading))
+        return self.head(h)[:, 0]
+
+
+class SocialGAN(Model):
+    def __init__(
+        self,
+        spec: CrowdSpec,
+        embedding: PositiveInt,
+        hidden: PositiveInt,
+        mlp_width: PositiveInt,
+        noise: PositiveInt,
+        noise_per: Literal["scene", "pedestrian"],
+        pooling: When,
+        pooling_width: PositiveInt,
+        pooled: PositiveInt,
+        discriminator: Literal["local", "global"],
+        discriminator_hidden: PositiveInt,
+        discriminator_relu: bool,
+        heading_aligned: bool,
+        speed_jitter: NonNegativeFloat,
+        variety: PositiveInt,
+        variety_per: Literal["scene", "pedestrian"],
+        variety_weight: NonNegativeFloat,
+        batch_size: PositiveInt,
+        iterations: NonNegativeInt,
+        discriminator_steps: PositiveInt,
+        generator_lr: PositiveFloat,
+        discriminator_lr: PositiveFloat,
+        clip: PositiveFloat | None,
+        average: Fraction,
+        validate_every: PositiveInt | None,
+    ) -> None:
+        super().__init__()
+        if noise >= hidden:
+            raise UserError(f"model.noise={noise} is part of the decoder's state: it must be below model.hidden={hidden}.")
+        self.noise, self.noise_per, self.heading_aligned, self.speed_jitter = noise, noise_per, heading_aligned, speed_jitter
+        self.variety, self.variety_per, self.variety_weight = variety, variety_per, variety_weight
+        self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
+        self.generator_lr, self.discriminator_lr, self.clip, self.average = generator_lr, discriminator_lr, clip, average
+        self.monitor = Monitor(validate_every) if validate_every else None
+
+        self.generator = Generator(spec.predicted, embedding, hidden, mlp_width, noise, pooling, pooling_width, pooled)
+        pools = pooling_width if discriminator == "global" else None
+        self.discriminator = Discriminator(embedding, discriminator_hidden, mlp_width, pools, discriminator_relu)
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                nn.init.kaiming_normal_(layer.weight)
+
+    def heading(self, batch: Batch) -> Tensor:
+        """(P, 2): the direction that each pedestrian's coordinates call east."""
+        walked = batch.past[:, -1] - batch.past[:, -3:][:, 0]
+        angle = torch.atan2(walked[:, 1], walked[:, 0]) * self.heading_aligned
+        return torch.stack([angle.cos(), angle.sin()], 1)
+
+    def draw_noise(self, draws: int, batch: Batch) -> Tensor:
+        if self.noise_per == "pedestrian":
+            return torch.randn(draws, len(batch.scene), self.noise, device=self.device)
+        return torch.randn(draws, len(batch.sizes), self.noise, device=self.device)[:, batch.scene]
+
+    def forecast(self, draws: int, batch: Batch, heading: Tensor) -> Tensor:
+        return self.generator.decode(batch, heading, self.generator.encode(batch, heading), self.draw_noise(draws, batch))
+
+    def sample(self, n: int, context: Batch) -> Tensor:
+        return context.past[:, -1:] + self.forecast(n, context, self.heading(context)).cumsum(2)
+
+    def augmented(self, batch: Batch) -> Batch:
+        """Each scene at another scale, and mirrored half of the time."""
+        if not self.speed_jitter:
+            return batch
+        size, side = torch.randn(2, len(batch.sizes), device=self.device)
+        scale = (self.speed_jitter * size).exp()[:, None] * torch.stack([torch.ones_like(side), side.sign()], 1)
+        return batch._replace(past=batch.past * scale[batch.scene, None], future=batch.future * scale[batch.scene, None])
+
+    def best_draws(self, batch: Batch, errors: Tensor) -> Tensor:
+        """Errors (K, P) to each pedestrian's best draw, or its scene's."""
+        if self.variety_per == "pedestrian":
+            return errors.argmin(0)
+        return errors.new_zeros(len(errors), len(batch.sizes)).index_add_(1, batch.scene, errors).argmin(0)[batch.scene]
+
+    def phases(self, train: Crowd) -> list[Phase]:
+        generator = adam(self.generator, lr=self.generator_lr)
+        discriminator = adam(self.discriminator, lr=self.discriminator_lr)
+
+        def bce(batch: Batch, logits: Tensor, real: bool) -> Tensor:
+            label = (0.7 + 0.5 * torch.rand((), device=self.device)) * real  # one draw for all
+            return ((F.softplus(logits) - label * logits) * batch.present).sum() / batch.present.sum()
+
+        def unpack(batch: Batch) -> tuple[Batch, Tensor, Tensor]:
+            batch = self.augmented(batch)
+            return batch, self.heading(batch), batch.future.diff(dim=1, prepend=batch.past[:, -1:])
+
+        def train_discriminator(batch: Batch) -> Losses:
+            batch, heading, truth = unpack(batch)
+            with torch.no_grad():
+                fake = self.forecast(1, batch, heading)[0]
+            on_real, on_fake = (self.discriminator(batch, heading, steps) for steps in (truth, fake))
+            loss = bce(batch, on_real, real=True) + bce(batch, on_fake, real=False)
+            descend(discriminator, loss)
+            return {"discriminator": loss}
+
+        def train_generator(batch: Batch) -> Losses:
+            batch, heading, truth = unpack(batch)
+            context, noise = self.generator.encode(batch, heading), self.draw_noise(self.variety, batch)
+            # Only the best sample and the last get a gradient, so only those two are decoded with one.
+            with torch.no_grad():
+                errors = (self.generator.decode(batch, heading, context, noise) - truth).square().sum((2, 3))
+                best_noise = noise.take_along_dim(self.best_draws(batch, errors)[None, :, None], 0)
+            best, last = self.generator.decode(batch, heading, context, torch.cat([best_noise, noise[-1:]]))
+            # A mean within each scene, and a sum over the scenes.
+            variety = ((best - truth).square().sum(2).mean(1) * batch.present / batch.sizes[batch.scene]).sum()
+            with frozen(self.discriminator):
+                adversarial = bce(batch, self.discriminator(batch, heading, last), real=True)
+            descend(generator, adversarial + self.variety_weight * variety, clip=self.clip)
+            return {"generator": adversarial, "variety": variety}
+
+        draw = partial(train.draw, self.batch_size)
+        updates = [Update(train_discriminator, draw, self.discriminator_steps), Update(train_generator, draw)]
+        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]

@@ -1,0 +1,178 @@
+"""Tests that a wrong model would fail, though it runs."""
+
+import math
+
+import pytest
+import torch
+import torchcde
+import torchdiffeq
+from support import changed_by_each_update, count, planned, prepared, tiny
+from torch import nn
+
+from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
+from stgan_bench.tasks.series.models.gtgan.flow import Flow
+from stgan_bench.tasks.series.models.gtgan.gru_ode import GRUODE
+
+BRIEFLY = {
+    "timegan": ["model.autoencoder_iterations=200", "model.supervisor_iterations=50", "model.iterations=300"],
+    "gtgan": ["model.autoencoder_iterations=150", "model.iterations=120"],
+    "rcgan": ["model.iterations=500"],
+}
+
+
+@pytest.fixture(autouse=True)
+def _seed():
+    torch.manual_seed(0)
+
+
+def bent_flow(solver="rk4", steps=8):
+    flow = Flow(3, [8, 8], solver, steps, 1e-8).double()
+    torch.manual_seed(1)
+    for weight in flow.parameters():
+        nn.init.normal_(weight, std=0.5)
+    return flow
+
+
+def test_parameter_counts_at_the_published_sizes():
+    gtgan, timegan, rcgan = (
+        prepared(f"model={name}", "preset=paper", "data=goog")[0] for name in ("gtgan", "timegan", "rcgan")
+    )
+    assert count(gtgan.decoder) == 13_182
+    assert count(gtgan.generator) == 10_226
+    assert count(gtgan.encoder) == 168 + 3 * 600 + 25 * 144 + 600
+    assert [count(timegan.supervisor), count(timegan.discriminator)] == [2 * 3600 + 600, 3 * 3600 + 25]
+    assert count(rcgan.generator) == 4 * 100 * (5 + 100 + 2) + 606
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("rcgan", {"joint": ["discriminator", "generator"]}),
+        (
+            "timegan",
+            {
+                "autoencoder": ["embedder recovery"],
+                "supervisor": ["supervisor"],
+                "joint": ["embedder generator recovery supervisor", "discriminator"],
+            },
+        ),
+        (
+            "gtgan",
+            {
+                "autoencoder": ["decoder encoder"],
+                "joint": ["decoder discriminator encoder", "generator", "generator"],
+            },
+        ),
+    ],
+)
+def test_each_update_changes_exactly_its_networks(model, expected):
+    assert changed_by_each_update(*tiny(model), "preset=paper") == expected
+
+
+@pytest.mark.parametrize("model", ["timegan", "gtgan"])
+def test_the_discriminator_rests_below_its_threshold(model):
+    assert "discriminator" not in " ".join(
+        changed_by_each_update(*tiny(model), "model.discriminator_threshold=99")["joint"]
+    )
+
+
+@pytest.mark.parametrize("model", BRIEFLY)
+def test_it_learns_a_tiny_problem(model, tmp_path):
+    untrained = planned(tmp_path, *tiny(model, iterations=0)).validate_only()
+    trained = planned(tmp_path, *tiny(model), *BRIEFLY[model], "model.validate_every=40").validate_only()
+    assert trained < untrained / 2
+
+
+@pytest.mark.parametrize("model", BRIEFLY)
+@pytest.mark.parametrize(("window", "features"), [(2, 1), (37, 3)])
+def test_any_window_and_any_number_of_features(model, window, features, tmp_path):
+    run = planned(tmp_path, *tiny(model, iterations=2), f"data.window={window}", f"data.features={features}")
+    assert math.isfinite(run.validate_only())
+    assert run.model.sample(5).shape == (5, window, features)
+
+
+def test_the_flow_inverts_and_agrees_with_the_adaptive_solvers():
+    y, flow = torch.randn(5, 3).double(), bent_flow()
+    noise = flow.to_noise(y, torch.ones_like(y))[0]
+    assert (noise - y).abs().mean() > 0.1
+    torch.testing.assert_close(flow.to_data(noise), y, atol=1e-5, rtol=0)
+    results = []
+    for solver in ("rk4", "dopri5", "dopri5_adjoint"):
+        flow = bent_flow(solver)
+        parts = flow.to_noise(y, torch.ones_like(y))
+        results.append([*parts, *torch.autograd.grad(sum(part.sum() for part in parts), list(flow.parameters()))])
+    for adaptive in results[1:]:
+        torch.testing.assert_close(results[0], adaptive, atol=1e-3, rtol=1e-3)
+
+
+def test_the_log_determinant_matches_the_exact_jacobian():
+    y, flow = torch.randn(1, 3).double(), bent_flow()
+    probes = torch.cartesian_prod(*[torch.tensor([-1.0, 1.0]).double()] * 3)  # all of them: no sampling error
+    jacobian = torch.autograd.functional.jacobian(lambda row: flow.to_noise(row, probes[:1])[0], y).view(3, 3)
+    assert abs(jacobian.logdet()) > 0.05
+    torch.testing.assert_close(flow.to_noise(y.expand(8, 3), probes)[1].mean(), jacobian.logdet(), atol=1e-5, rtol=0)
+
+
+def test_the_likelihood_of_an_untrained_flow_has_a_closed_form():
+    """With its last weights at zero the flow is a shift, so the latents' logarithms walk at random."""
+    model = prepared(*tiny("gtgan"))[0]
+    h, shift = torch.rand(8, 12, 5), nn.functional.softplus(model.generator.layers[-1].bias)
+    w = h.log().mT + shift[:-1]
+    walk = torch.distributions.Normal(torch.cat([torch.zeros_like(w[:1]), w[:-1]]), 1).log_prob(w)
+    expected = -(walk.sum(2) - h.log().sum(1)).mean() + shift.square().mean() / 2
+    torch.testing.assert_close(model.likelihood_loss(h, torch.ones(40, 13)), expected)
+
+
+@pytest.mark.parametrize("method", ["rk4", "midpoint"])
+def test_the_encoder_matches_torchcde(method):
+    encoder, x = NeuralCDE(7, 3, 5, method), torch.rand(4, 7, 3)
+
+    def field(t, u):
+        for layer in encoder.layers:
+            u = layer(u).relu()
+        return encoder.matrix(u).view(4, 5, 3).tanh()
+
+    spline = torchcde.CubicSpline(torchcde.natural_cubic_coeffs(x))
+    path = torchcde.cdeint(spline, field, encoder.start(x[:, 0]), spline.grid_points, adjoint=False, method=method)
+    torch.testing.assert_close(encoder(x).permute(2, 0, 1), encoder.head(path).sigmoid())
+
+
+def test_the_gru_ode_matches_torchdiffeq_and_a_gru_cell():
+    layer, x = GRUODE(4, euler_steps=2), torch.randn(5, 4, 3)
+    w_r, w_z, w_n = layer.drift.weight.split(4)
+
+    def field(t, c):
+        return (1 - (c @ w_z.T).sigmoid()) * ((((c @ w_r.T).sigmoid() * c) @ w_n.T).tanh() - c)
+
+    c, expected = torch.zeros(3, 4), []
+    for step in x:
+        c = layer.jump(step.T, torchdiffeq.odeint(field, c, torch.tensor([0, 0.5, 1]), method="euler")[-1])
+        expected.append(c.T)
+    torch.testing.assert_close(layer(x), torch.stack(expected))
+
+
+@pytest.mark.parametrize(("noise", "variances"), [("repeated", [1] * 8), ("wiener", range(1, 9))])
+def test_gtgan_noise(noise, variances, monkeypatch):
+    model, seen = prepared(*tiny("gtgan"), f"model.noise={noise}")[0], []
+    monkeypatch.setattr(model.generator, "to_data", lambda rows: seen.append(rows.view(8, -1, 13)) or rows)
+    model.sample(500)
+    torch.testing.assert_close(seen[0][..., :-1].var((1, 2)), torch.tensor(variances).float(), rtol=0.1, atol=0)
+    assert seen[0][:, 0, -1].tolist() == list(range(8))
+
+
+def test_baselines():
+    (copula, train, _), (replay, *_), (shuffle, *_) = (
+        prepared(*tiny(name)) for name in ("copula", "replay", "shuffle")
+    )
+    real = train[:]
+
+    def nearest(samples, windows):
+        return (samples[:, None] - windows).abs().amax((2, 3)).amin(1)
+
+    assert nearest(replay.sample(50), real).max() == 0
+    shuffled = shuffle.sample(50)
+    assert nearest(shuffled, real).median() > 0
+    assert nearest(shuffled.sort(1).values, real.sort(1).values).max() == 0
+    drawn = copula.sample(20_000)
+    torch.testing.assert_close(drawn.flatten(1).T.corrcoef(), real.flatten(1).T.corrcoef(), atol=0.15, rtol=0)
+    torch.testing.assert_close(drawn.mean(0), real.mean(0), atol=0.01, rtol=0)

@@ -1,0 +1,188 @@
+import csv
+import random
+import shlex
+
+import numpy as np
+import pytest
+from support import cli
+
+from stgan_bench.cli import compose
+from stgan_bench.errors import UserError
+from stgan_bench.leaderboard.build import Leaderboard
+from stgan_bench.leaderboard.regression import compare
+from stgan_bench.leaderboard.rows import rows_of
+from stgan_bench.leaderboard.store import read_records, write_records
+from stgan_bench.record import Record
+
+HOSTILE = "=<img src=x onerror=\"document.title='run'\"> a_b & 5% | *c* \\input{x}"
+
+
+def runs(model, scores, version=1, better="lower", **fields):
+    """A record for each score, with seeds from 0. `None` is a failed seed."""
+    shared = {
+        "task": "series",
+        "data": "stocks",
+        "preset": "standard",
+        "config_id": "c",
+        "rank_by": "distance",
+    }
+    shared |= {
+        "data_hash": "h",
+        "split": {"test": 1},
+        "code": "a",
+        "started": "2027-01-01",
+        "real": {"distance": 1},
+    }
+    shared |= {"metrics": {"distance": {"version": version, "better": better}}, "seconds": {"train": 10.0}}
+    outcomes = [{"status": "failed"} if s is None else {"status": "done", "scores": {"distance": s}} for s in scores]
+    return [
+        Record(**{"model": model, "seed": seed} | shared | outcome | fields) for seed, outcome in enumerate(outcomes)
+    ]
+
+
+def ranking(*groups):
+    [table] = Leaderboard([record for group in groups for record in group]).layouts
+    return [(line.rank, line.name) for line in table.lines if line.kind == "run"]
+
+
+def test_the_csv_has_mean_spread_and_failures(tmp_path):
+    Leaderboard(runs("a", [1.0, 2.0, 4.5, None], variant=["model.hidden=8"])).write(tmp_path)
+    head, scored, failed = csv.reader((tmp_path / "leaderboard.csv").read_text().splitlines())
+    assert ",".join(head) == "task,data,model,variant,preset,metric,mean,std,seeds,train_seconds"
+    assert scored[:6] == ["series", "stocks", "a", "model.hidden=8", "standard", "distance"]
+    assert list(map(float, scored[6:])) == pytest.approx([2.5, np.std([1, 2, 4.5], ddof=1), 3, 10])
+    assert failed[5:9] == ["failed_seeds", "1", "", "4"]
+
+
+def test_ranks_ties_and_copies():
+    assert ranking(
+        runs("far", [9, 9.1, 9.2]),
+        runs("b", [2.1, 2.3, 2.5]),
+        runs("a", [2.0, 2.2, 2.4]),
+        runs("replay", [1.0], flags={"copies": ""}, kind="baseline", preset="quick"),
+        runs("broken", [None]),
+    ) == [("1=", "a"), ("1=", "b"), ("3", "far"), ("", "broken"), ("", "replay")]
+    assert ranking(runs("low", [1], better="higher"), runs("high", [2], better="higher")) == [
+        ("1", "high"),
+        ("2", "low"),
+    ]
+
+
+def test_validation_and_not_the_test_score_picks_the_variant():
+    lucky = runs("a", [1.0], validation=5, variant=["model.hidden=8"])
+    assert ranking(lucky, runs("a", [3.0], validation=2), runs("b", [2.0])) == [
+        ("1", "b"),
+        ("2", "a"),
+        ("", "a hidden=8"),
+    ]
+
+
+def test_presets_and_splits_never_share_a_table_and_baselines_stand_in_each():
+    records = [*runs("a", [1]), *runs("b", [1], preset="paper"), *runs("c", [1], data_hash="other")]
+    boards = Leaderboard([*records, *runs("base", [2], kind="baseline")]).boards
+    assert sorted([row.first.model for row in board.rows] for board in boards) == [
+        ["a", "base"],
+        ["b", "base"],
+        ["c"],
+    ]
+
+
+def test_a_row_holds_each_seed_once_from_the_latest_code_and_metric():
+    earlier_code = runs("a", [9, 9, 9, 9], code="old", started="2026-01-01")
+    [row] = rows_of(
+        [*earlier_code, *runs("a", [1, 3], version=2), *runs("a", [1, 3], version=2), *runs("a", [7], seed=2)]
+    )
+    assert (row.scores["distance"].mean, row.scores["distance"].seeds, row.outdated) == (2, 2, 1)
+
+
+def test_it_rebuilds_byte_for_byte_from_its_own_records_in_any_order(tmp_path):
+    records = [*runs("a", [0.1, 0.7, 0.2]), *runs("b", [2, None]), *runs("copula", [3], kind="baseline")]
+    Leaderboard(records).write(tmp_path / "first", "pdf")
+    for part, machine in enumerate(["one", "two"]):
+        write_records(tmp_path / machine, random.Random(0).sample(read_records(tmp_path / "first"), 6)[part::2])
+    cli("leaderboard", "merge=two,one", "out=second", "figures=pdf", cwd=tmp_path, check=True)
+    first, second = (
+        {p.name: p.read_bytes() for p in (tmp_path / name).rglob("[!.]*.*")} for name in ("first", "second")
+    )
+    assert first == second
+    assert first["stocks_standard.pdf"].startswith(b"%PDF")
+    filtered = cli("leaderboard", "merge=first", "model=a,copula", "metric=distance", cwd=tmp_path, check=True).stdout
+    assert [line.split()[1] for line in filtered.splitlines() if line[1:2].isdigit()] == ["a", "copula"]
+
+
+def test_a_rows_command_gives_its_settings():
+    values = compose.run_values(["model=rcgan", "model.betas=[0,0.9]", "model.validate_every=null", "data.window=12"])
+    [record] = runs("rcgan", [1], data="sines", variant=values["variant"])
+    assert compose.run_values(shlex.split(record.command([0]))[2:]) == values
+
+
+def test_a_damaged_or_later_record_is_named(tmp_path):
+    for content, message in (
+        ('{"format": 2}', "format 2: upgrade"),
+        ('{"form', "line 1, is not a run record"),
+    ):
+        (tmp_path / "records.jsonl").write_text(content)
+        with pytest.raises(UserError, match=message):
+            read_records(tmp_path)
+
+
+def test_names_stay_text(tmp_path):
+    Leaderboard(runs(HOSTILE, [1])).write(tmp_path)
+    files = {
+        suffix: (tmp_path / f"leaderboard.{suffix}").read_text(encoding="utf-8") for suffix in ("csv", "md", "tex")
+    }
+    assert list(csv.reader(files["csv"].splitlines()))[1][2] == f"'{HOSTILE}"
+    assert r"=\<img" in files["md"]
+    assert r"a_b \& 5% \| \*c\* \\input{x}" in files["md"]
+    assert r"a\_b \& 5\% \textbar{} {*}c{*} \textbackslash{}input\{x\}" in files["tex"]
+
+
+@pytest.mark.parametrize("width", [1400, 360])
+def test_the_page_sorts_fits_and_runs_no_names(page, width, tmp_path):
+    Leaderboard([*runs("b", [10.0]), *runs(HOSTILE, [2.0]), *runs("c", [9.0]), *runs("d", [None])]).write(tmp_path)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((tmp_path / "leaderboard.html").as_uri())
+
+    def names():
+        return page.locator("tbody th").all_text_contents()
+
+    assert names() == [HOSTILE, "c", "b", "d"]
+    for _ in range(2):
+        page.get_by_role("button", name="distance").click()
+    assert names() == ["b", "c", HOSTILE, "d"]
+    page.get_by_text("The command for each row").click()
+    assert page.get_by_text("stgan-bench train model=b data=stocks preset=standard seed=0").is_visible()
+    assert page.title() == "stgan-bench leaderboard"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
+
+
+STORED = runs("a", [1.9, 2.0, 2.1])
+
+
+@pytest.mark.parametrize(
+    ("current", "verdict", "code"),
+    [
+        (runs("a", [2.4]), "ok", 0),
+        (runs("a", [1.0]), "better", 0),
+        (runs("a", [2.5]), "worse", 1),
+        (runs("a", [1.0, 9.0]), "worse", 1),
+        (runs("a", [2.0, None]), "failed seed", 1),
+        (runs("a", [2.0], flags={"copies": ""}), "copies", 1),
+        (runs("b", [2.0]), "missing", 1),
+        (runs("a", [2.0], data_hash="other"), "other data", 2),
+        (runs("a", [2.0], version=2), "other metric", 2),
+    ],
+)
+def test_the_gate(current, verdict, code):
+    change = compare(rows_of(STORED), rows_of(current))[0]
+    assert (change.verdict, change.exit_code) == (verdict, code)
+
+
+def test_the_gate_as_a_command(tmp_path):
+    for name, records in {"stored": STORED, "empty": [], "worse": runs("a", [5.0])}.items():
+        write_records(tmp_path / name, records)
+    pairs = [("stored", "stored"), ("stored", "empty"), ("worse", "stored")]
+    codes = [cli("leaderboard", f"merge={now}", f"against={then}", cwd=tmp_path).returncode for now, then in pairs]
+    assert codes == [0, 2, 1]
+    assert "| worse | 2.000 | 5.000 | 3.000 |" in (tmp_path / "outputs/leaderboards/local/regression.md").read_text()
