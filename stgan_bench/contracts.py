@@ -153,9 +153,17 @@ class Export:
 
     n: int
     out: Path
+    overwrite: bool = False
     input: Path | None = None  # a forecaster's history
     label: str | None = None
     times: Sequence[float] | None = None
+
+    def beside(self, ending: str) -> Path:
+        """A second file, named after `out`."""
+        path = self.out.with_suffix(ending)
+        if path.exists() and not self.overwrite:
+            raise UserError(f"{path} exists. Choose another out=, or add overwrite=true.")
+        return path
 
     def chunks(self, size: int) -> Iterator[tuple[int, int]]:
         """How many samples are done, and how many to draw next."""
@@ -212,3 +220,10 @@ class Task(ABC, Generic[Data, Samples]):
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         """What the scores show to be wrong, in words. A run that is flagged `copies` is not ranked."""
         return {}
+
+
+def copying(scores: Scores, real: Scores, originals: str) -> dict[str, str]:
+    """The `copies` flag, for a task that has a `copy_rate`."""
+    if scores["copy_rate"] <= real.get("copy_rate", 0) + 0.05:
+        return {}
+    return {"copies": f"It copies: {scores['copy_rate']:.0%} of the samples are near-copies of {originals}."}

@@ -1,4 +1,4 @@
 _target_: stgan_bench.tasks.${data._task_}.models.baselines.Replay
 _about_: Training examples drawn at random
-_tasks_: [series]
+_tasks_: [series, mobility]
 _baseline_: true

@@ -40,3 +40,11 @@ def require_finite(array: NDArray, name: str) -> None:
     if (bad := ~np.isfinite(array)).any():
         first = tuple(map(int, np.unravel_index(bad.argmax(), bad.shape)))
         raise UserError(f"{name} has {bad.sum():,} missing or infinite values, the first at {first}: expected none.")
+
+
+def read_counts(path: Path, key: str) -> NDArray:
+    counts = read_array(path, key)
+    require_finite(counts, path.name)
+    if (counts < 0).any():
+        raise UserError(f"{path.name} has negative values: expected counts or weights, not scaled data.")
+    return counts

@@ -64,12 +64,12 @@ def load_model(folder: RunFolder, device: torch.device) -> Model:
     return model.to(device).eval()
 
 
-def export(folder: RunFolder, n: int | None, out: Path, seed: int, settings: Machine, **conditions: Any) -> Export:
+def export(folder: RunFolder, n: int | None, out: Path, seed: int, settings: Machine, overwrite: bool = False, **conditions: Any) -> Export:
     device, task = machine.pick_device(settings.device), load_task(folder.read_config().data)
     for name, value in conditions.items():
         if value is not None and name not in task.conditions:
             raise UserError(f"{name}= does not apply to a run of the {task.name} task.")
-    model, request = load_model(folder, device), Export(n or task.default_samples, out, **conditions)
+    model, request = load_model(folder, device), Export(n or task.default_samples, out, overwrite, **conditions)
     with machine.computing(device, settings.threads), machine.seeded(seed, "export", device), torch.no_grad():
         task.export(model, folder.read_spec(task.spec_type), request)
     record = Record.read(folder.result)

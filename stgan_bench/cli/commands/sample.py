@@ -33,5 +33,5 @@ def run(overrides: Sequence[str]) -> None:
 
     conditions = config.model_dump(include={"input", "label", "times"})
     with display.showing_progress():
-        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config, **conditions)
+        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions)
     display.say(f"Wrote {request.n:,} samples to {out}")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import SPLITS, Export, Model, Plot, Scores, Split, Task, sampled
+from stgan_bench.contracts import SPLITS, Export, Model, Plot, Scores, Split, Task, copying, sampled
 from stgan_bench.tasks.series import files
 from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.metrics import METRICS
@@ -58,11 +58,7 @@ class Series(Task[SeriesData, NDArray]):
         return plots(data, samples)
 
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
-        flags = {}
-        if scores["copy_rate"] > real.get("copy_rate", 0) + 0.05:
-            flags["copies"] = (
-                f"It copies: {scores['copy_rate']:.0%} of the samples are near-copies of training windows."
-            )
+        flags = copying(scores, real, "training windows")
         if "coverage" in scores and scores["coverage"] < 0.7 * real["coverage"]:
             flags["collapsed"] = (
                 f"It has collapsed, or misses the data: its samples come near {scores['coverage']:.0%} of the "

@@ -1,0 +1,4 @@
+_target_: stgan_bench.tasks.demand.models.baselines.HistoricalAverage
+_about_: The training mean for that weekday and time of day
+_tasks_: [demand]
+_baseline_: true

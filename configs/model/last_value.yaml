@@ -1,0 +1,4 @@
+_target_: stgan_bench.tasks.${data._task_}.models.baselines.LastValue
+_about_: The last observation, repeated
+_tasks_: [demand, links]
+_baseline_: true

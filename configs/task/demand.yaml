@@ -1,0 +1,7 @@
+_task_: demand
+_offline_: toy_grid
+minutes: 60  # in a slot
+horizon: 1  # slots ahead
+lookback_days: 7  # all that a forecast may see
+draws: 20
+holidays: []

@@ -1,0 +1,62 @@
+"""Stacks of square matrices as files: an array, or a table with a row for each non-zero entry."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stgan_bench.errors import UserError
+from stgan_bench.io.arrays import is_array_file
+from stgan_bench.io.dialect import Dialect
+from stgan_bench.io.forecasts import read_draws
+
+
+def write_stack(
+    path: Path, count: int, chunks: Iterable[NDArray], columns: Sequence[str], nodes: NDArray, undirected: bool = False
+) -> None:
+    """The columns name the matrix, the two nodes and the value. An undirected edge is listed once."""
+    from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
+
+    def rows() -> Iterator[dict[str, NDArray]]:
+        done = 0
+        for chunk in chunks:
+            index, i, j = np.nonzero(np.triu(chunk) if undirected else chunk)
+            yield dict(zip(columns, (done + index, nodes[i], nodes[j], chunk[index, i, j]), strict=True))
+            done += len(chunk)
+
+    if file_kind(path, *TABLES, ".npy") == ".npy":
+        write_array(path, count, chunks)
+    else:
+        write_table(path, rows())
+
+
+def read_edges(path: Path, columns: Sequence[str], nodes: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """A table as `write_stack` writes it: each row's matrix, counted from 0, its two nodes, and its values."""
+    import pandas as pd
+
+    from stgan_bench.io.table import Table
+
+    table = Table(path, Dialect())
+    rows = table.read(table.roles({name: [name] for name in columns}, []))
+    which, *ends = (rows[name] for name in rows.columns[:3])
+    known = pd.Index(nodes.astype(str))
+    pairs = [known.get_indexer(pd.Series(table.labels(end)).str.removeprefix("'")) for end in ends]
+    for end, found in zip(ends, pairs, strict=True):
+        table.refuse(end, found < 0, "is not one of the data's nodes")
+    values = [table.numbers(rows[name]) for name in (which.name, *rows.columns[3:])]
+    table.refuse(which, np.isnan(values).any(0), "begins a row with a missing value")
+    return np.unique(values[0], return_inverse=True)[1], np.column_stack(pairs), np.array(values[1:])
+
+
+def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, undirected: bool = False) -> NDArray:
+    """The first `count` matrices."""
+    shape = (count, len(nodes), len(nodes))
+    if is_array_file(path):
+        return read_draws(path, shape, ", ".join(columns[:3]), single=False)
+    index, pairs, [values] = read_edges(path, columns, nodes)
+    if index.max() + 1 < count:
+        raise UserError(f"{path.name} has {index.max() + 1:,} different values of {columns[0]}; expected {count:,}.")
+    stack, kept = np.zeros(shape), index < count
+    np.add.at(stack, (index[kept], *pairs[kept].T), values[kept])
+    return np.maximum(stack, stack.swapaxes(1, 2)) if undirected else stack

@@ -1,0 +1,1 @@
+"""Generation of a day's trips between the tiles of a city."""

@@ -1,0 +1,28 @@
+"""What a mobility model is given: the tiles, and the training days as a (days, n, n) tensor of trips."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from stgan_bench.errors import UserError
+from stgan_bench.io.grid import distances_km
+
+
+@dataclass(frozen=True)
+class CitySpec:
+    tiles: int
+    bounds: list[list[float]] | None  # of each tile: west, south, east, north
+
+    def distances(self) -> NDArray:
+        if self.bounds is None:
+            raise UserError("This needs the distances between tiles, which a ready array lacks. Give trips instead.")
+        return distances_km(np.array(self.bounds))
+
+
+def random_days(days: Tensor, n: int) -> Tensor:
+    """No day comes twice until all have come."""
+    rounds = torch.rand(-(-n // len(days)), len(days), device=days.device).argsort(1)
+    return days[rounds.flatten()[:n]]

@@ -1,0 +1,156 @@
+"""MoGAN: Mauro, Luca, Longa, Lepri and Pappalardo, "Generating mobility networks with generative adversarial
+networks", EPJ Data Science 11:58, 2022. A DCGAN on a day's matrix, seen as an image.
+
+`paper` follows the authors' code, with its batch-norm epsilon of 0.8 and batch statistics at sampling time.
+Departures: any number of tiles works, by cropping; and the schedule counts iterations instead of epochs.
+"""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import torch
+import torch.nn.functional as F
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.losses import as_fake, as_real
+from stgan_bench.tasks.mobility.days import CitySpec, random_days
+
+BatchNorm = partial(nn.BatchNorm2d, track_running_stats=False)
+LeakyReLU = partial(nn.LeakyReLU, 0.2, inplace=True)
+
+
+class UpConvolution(nn.Conv2d):
+    """Nearest-neighbour upsampling by two, then a 3×3 convolution: one transposed convolution, at 4/9 of the work."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, 3, padding=1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        # Each input pixel covers a 2×2 block, so its 4×4 kernel is the 3×3 one summed over such blocks.
+        kernel = 4 * F.avg_pool2d(F.pad(self.weight, (1, 1, 1, 1)), 2, stride=1)
+        return F.conv_transpose2d(x, kernel.flip(2, 3).transpose(0, 1), self.bias, stride=2, padding=1)
+
+
+class ToImage(nn.Conv2d):
+    """A 3×3 convolution to one channel, as a product with all nine taps and a sum of their shifted results.
+
+    A CPU's convolution kernels work on blocks of 16 output channels, and would waste 15 of them.
+    """
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__(inputs, 1, 3, padding=1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        taps = x.permute(0, 2, 3, 1).flatten(1, 2) @ self.weight[0].flip(1, 2).flatten(1)  # (B, H·W, 9)
+        return F.fold(taps.mT, x.shape[2:], 3, padding=1) + self.get_parameter("bias")
+
+
+class Generator(nn.Module):
+    def __init__(self, tiles: int, noise: int, channels: int, epsilon: float) -> None:
+        super().__init__()
+        self.tiles, self.side, narrow = tiles, -(-tiles // 4), -(-channels // 2)
+        self.project = nn.Linear(noise, channels * self.side**2)
+        self.layers = nn.Sequential(
+            BatchNorm(channels),
+            *(UpConvolution(channels, channels), BatchNorm(channels, epsilon), LeakyReLU()),
+            *(UpConvolution(channels, narrow), BatchNorm(narrow, epsilon), LeakyReLU()),
+            ToImage(narrow),
+        )
+
+    def forward(self, z: Tensor) -> Tensor:
+        seed = self.project(z).view(len(z), self.side, self.side, -1).permute(0, 3, 1, 2)  # channels last
+        return self.layers(seed)[:, 0, : self.tiles, : self.tiles]
+
+
+class Discriminator(nn.Module):
+    def __init__(self, tiles: int, channels: int, dropout: float, epsilon: float | None) -> None:
+        super().__init__()
+        self.layers, widths = nn.Sequential(), [1, *(channels * 2**depth for depth in range(4))]
+        for depth in range(4):
+            self.layers.extend([nn.Conv2d(widths[depth], widths[depth + 1], 3, 2, 1), LeakyReLU(), nn.Dropout2d(dropout)])
+            if depth and epsilon:
+                self.layers.append(BatchNorm(widths[depth + 1], epsilon))
+        self.head = nn.Linear(widths[-1] * (-(-tiles // 16)) ** 2, 1)
+
+    def forward(self, days: Tensor) -> Tensor:
+        return self.head(self.layers(days[..., None].permute(0, 3, 1, 2)).flatten(1))
+
+
+class MoGAN(Model):
+    mean: Tensor
+    deviation: Tensor
+    used: Tensor
+
+    def __init__(
+        self,
+        spec: CitySpec,
+        scaling: Literal["none", "log"],
+        noise: PositiveInt,
+        channels: PositiveInt,
+        generator_epsilon: PositiveFloat,
+        discriminator_channels: PositiveInt,
+        discriminator_epsilon: PositiveFloat | None,
+        dropout: Fraction,
+        batch_size: Annotated[int, Field(ge=2)],
+        iterations: NonNegativeInt,
+        generator_lr: PositiveFloat,
+        discriminator_lr: PositiveFloat,
+        betas: tuple[Fraction, Fraction],
+        weight_decay: NonNegativeFloat,
+        average: Fraction,
+        validate_every: PositiveInt | None,
+    ) -> None:
+        super().__init__()
+        self.scaling, self.noise, self.batch_size, self.iterations = scaling, noise, batch_size, iterations
+        self.generator_lr, self.discriminator_lr, self.average = generator_lr, discriminator_lr, average
+        self.adam = partial(adam, betas=betas, decay=weight_decay)
+        self.monitor = Monitor(validate_every) if validate_every else None
+        for name in ("mean", "deviation", "used"):
+            self.register_buffer(name, torch.ones(spec.tiles, spec.tiles))
+
+        self.generator = Generator(spec.tiles, noise, channels, generator_epsilon)
+        self.discriminator = Discriminator(spec.tiles, discriminator_channels, dropout, discriminator_epsilon)
+        for layer in self.modules():
+            if isinstance(layer, nn.Conv2d | nn.BatchNorm2d):
+                nn.init.normal_(layer.weight, float(isinstance(layer, nn.BatchNorm2d)), 0.02)
+
+    @staticmethod
+    def logarithm(days: Tensor) -> Tensor:
+        """Uniform noise fills the gaps between counts, by which a discriminator would know real days at once."""
+        return (days + torch.rand_like(days)).log1p()
+
+    def prepare(self, train: Tensor) -> None:
+        if self.scaling == "log":
+            self.deviation, self.mean = torch.std_mean(self.logarithm(train), 0)
+            self.used = (train.amax(0) > 0).float()
+
+    def scaled(self, days: Tensor) -> Tensor:
+        return self.used * (self.logarithm(days) - self.mean) / self.deviation if self.scaling == "log" else days
+
+    def generate(self) -> Tensor:
+        """Always a whole batch, since batch norm uses its statistics."""
+        output = self.generator(torch.randn(self.batch_size, self.noise, device=self.device))
+        return self.used * output if self.scaling == "log" else output.relu()
+
+    def sample(self, n: int, context: None = None) -> Tensor:
+        output = torch.cat([self.generate() for _ in range(0, n, self.batch_size)])[:n]
+        return (self.mean + self.deviation * output).expm1().floor() if self.scaling == "log" else output
+
+    def phases(self, train: Tensor) -> list[Phase]:
+        generator = self.adam(self.generator, lr=self.generator_lr)
+        discriminator = self.adam(self.discriminator, lr=self.discriminator_lr)
+
+        def train_both(days: Tensor) -> Losses:
+            fake = self.generate()
+            with frozen(self.discriminator):
+                generator_loss = as_real(self.discriminator(fake))
+            descend(generator, generator_loss)
+            loss = (as_real(self.discriminator(self.scaled(days))) + as_fake(self.discriminator(fake.detach()))) / 2
+            descend(discriminator, loss)
+            return {"generator": generator_loss, "discriminator": loss}
+
+        updates = [Update(train_both, partial(random_days, train, self.batch_size))]
+        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]

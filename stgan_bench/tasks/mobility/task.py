@@ -1,0 +1,80 @@
+"""The mobility task: days as whole, non-negative counts, and as edge lists."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stgan_bench import events
+from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task, copying, sampled
+from stgan_bench.io.atomic import write_text
+from stgan_bench.io.edges import read_stack, write_stack
+from stgan_bench.nn.subset import some
+from stgan_bench.tasks.mobility.data import CityData
+from stgan_bench.tasks.mobility.days import CitySpec
+from stgan_bench.tasks.mobility.metrics import DAYS, METRICS
+
+COLUMNS = ("sample", "origin", "destination", "trips")
+
+
+def _counts(days: NDArray) -> NDArray:
+    return days.round().clip(0, 2**31 - 1).astype(np.int32)
+
+
+def _write(path: Path, spec: CitySpec, count: int, chunks: Iterable[NDArray]) -> None:
+    write_stack(path, count, chunks, COLUMNS, np.arange(spec.tiles))
+
+
+def _geojson(bounds: list[list[float]]) -> str:
+    rings = [[[w, s], [e, s], [e, n], [w, n], [w, s]] for w, s, e, n in bounds]
+    features = [
+        {"type": "Feature", "properties": {"tile": tile}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+        for tile, ring in enumerate(rings)
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+class Mobility(Task[CityData, NDArray]):
+    name = "mobility"
+    spec_type = CitySpec
+    metrics = METRICS
+    default_samples = DAYS
+    rank_by = "distance"
+    guards = ("copy_rate",)
+
+    def draw(self, model: Model, data: CityData, split: Split) -> NDArray:
+        return _counts(sampled(model, DAYS, None, (data.spec.tiles,) * 2))
+
+    def real(self, data: CityData, split: Split) -> NDArray:
+        return some(data.days[split], DAYS)
+
+    def read_samples(self, data: CityData, path: Path) -> NDArray:
+        return _counts(read_stack(path, DAYS, COLUMNS, np.arange(data.spec.tiles)))
+
+    def export(self, model: Model, spec: CitySpec, request: Export) -> None:
+        chunks = (_counts(sampled(model, count, None, (spec.tiles,) * 2)) for _, count in request.chunks(DAYS))
+        tiles = request.beside(".tiles.geojson")
+        _write(request.out, spec, request.n, chunks)
+        if spec.bounds:
+            write_text(tiles, _geojson(spec.bounds))
+            events.note(f"The tiles are in {tiles}")
+
+    def export_splits(self, data: CityData, folder: Path) -> None:
+        for split, days in data.days.items():
+            for suffix in (".npy", ".csv"):
+                _write(folder / f"{split}{suffix}", data.spec, len(days), [days])
+        if data.spec.bounds:
+            write_text(folder / "tiles.geojson", _geojson(data.spec.bounds))
+
+    def plots(self, data: CityData, samples: NDArray) -> Iterator[Plot]:
+        from stgan_bench.tasks.mobility.plots import plots
+
+        return plots(data, samples)
+
+    def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
+        return copying(scores, real, "training days")
+
+
+TASK = Mobility()
