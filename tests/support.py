@@ -17,6 +17,11 @@ CPU = torch.device("cpu")
 COMMAND = [sys.executable, "-m", "stgan_bench"]
 TINY_DATA = {
     "series": ["data=sines", "data.sequences=200", "data.window=8", "data.features=2"],
+    "trajectories": ["data=toy_crowd", "data.groups=20"],
+    "mobility": ["data=toy_od", "data.side=3", "data.days=40"],
+    "demand": ["data=toy_grid", "data.side=3", "data.days=12", "data.minutes=240", "data.draws=4"],
+    "graph": ["data=toy_graph", "data.nodes=60", "data.communities=3"],
+    "links": ["data=toy_links", "data.size=5", "data.steps=40", "data.targets=2", "data.validation=1"],
 }
 MODELS = [(name, task) for name, model in catalogue.entries("model").items() for task in model["_tasks_"]]
 TRAINED = [(name, task) for name, task in MODELS if not catalogue.entries("model")[name].get("_baseline_")]
@@ -33,7 +38,8 @@ def tiny(model, task="series", iterations=6):
     settings = catalogue.entries("model")[model]
     short = [f"model.{key}={iterations}" for key in settings if key.endswith("iterations")]
     often = [f"model.{key}=2" for key in settings if key.endswith("_every")]
-    return [f"model={model}", "preset=quick", *TINY_DATA[task], *short, *often]
+    few = [f"model.{key}=500" for key in settings if key.endswith("walks")]
+    return [f"model={model}", "preset=quick", *TINY_DATA[task], *short, *often, *few]
 
 
 def config(*overrides, **fields):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,16 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.forecasts import read_draws
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stgan_bench.io.table import Table
+
+END_NAMES = {
+    "source": ("source", "src", "from", "FromNodeId", "node1", "node_a", "origin", "sender", "u"),
+    "target": ("target", "dst", "to", "ToNodeId", "node2", "node_b", "destination", "receiver", "v"),
+}
 
 
 def write_stack(
@@ -31,22 +42,22 @@ def write_stack(
         write_table(path, rows())
 
 
-def read_edges(path: Path, columns: Sequence[str], nodes: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-    """A table as `write_stack` writes it: each row's matrix, counted from 0, its two nodes, and its values."""
+def read_edges(path: Path, columns: Sequence[str], nodes: NDArray, optional: int = 0) -> tuple[NDArray, NDArray, NDArray]:
+    """A table as `write_stack` writes it: each row's matrix, its two nodes, and its values."""
     import pandas as pd
 
     from stgan_bench.io.table import Table
 
     table = Table(path, Dialect())
-    rows = table.read(table.roles({name: [name] for name in columns}, []))
+    rows = table.read(table.roles({name: [name] for name in columns}, [], optional))
     which, *ends = (rows[name] for name in rows.columns[:3])
     known = pd.Index(nodes.astype(str))
     pairs = [known.get_indexer(pd.Series(table.labels(end)).str.removeprefix("'")) for end in ends]
     for end, found in zip(ends, pairs, strict=True):
         table.refuse(end, found < 0, "is not one of the data's nodes")
     values = [table.numbers(rows[name]) for name in (which.name, *rows.columns[3:])]
-    table.refuse(which, np.isnan(values).any(0), "begins a row with a missing value")
-    return np.unique(values[0], return_inverse=True)[1], np.column_stack(pairs), np.array(values[1:])
+    table.refuse(which, np.isnan(values[: len(columns) - 2 - optional]).any(0), "begins a row with a missing value")
+    return values[0], np.column_stack(pairs), np.array(values[1:])
 
 
 def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, undirected: bool = False) -> NDArray:
@@ -54,9 +65,17 @@ def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, u
     shape = (count, len(nodes), len(nodes))
     if is_array_file(path):
         return read_draws(path, shape, ", ".join(columns[:3]), single=False)
-    index, pairs, [values] = read_edges(path, columns, nodes)
+    which, pairs, [values] = read_edges(path, columns, nodes)
+    index = np.unique(which, return_inverse=True)[1]
     if index.max() + 1 < count:
         raise UserError(f"{path.name} has {index.max() + 1:,} different values of {columns[0]}; expected {count:,}.")
     stack, kept = np.zeros(shape), index < count
     np.add.at(stack, (index[kept], *pairs[kept].T), values[kept])
     return np.maximum(stack, stack.swapaxes(1, 2)) if undirected else stack
+
+
+def numbered_nodes(table: "Table", rows: "pd.DataFrame", ends: Sequence[str]) -> tuple[NDArray, NDArray]:
+    """The nodes' names in their natural order, whatever the order of the rows, and each row's pair of numbers."""
+    names, index = np.unique(np.column_stack([table.labels(rows[end]) for end in ends]), return_inverse=True)
+    order = np.argsort(np.strings.str_len(names), kind="stable") if np.strings.isdigit(names).all() else np.arange(len(names))
+    return names[order], np.argsort(order)[index.reshape(-1, 2)]

@@ -224,6 +224,13 @@ class Table:
         self.refuse(unread, ~self._is_missing(unread), "is not a date")
         return values
 
+    def instants(self, column: pd.Series) -> np.ndarray:
+        """Numbers as they are, and dates as seconds since 1970. None may be missing."""
+        dated = self.kind(column) == "time"
+        values = (self.times(column) - pd.Timestamp(0)).dt.total_seconds().to_numpy() if dated else self.numbers(column)
+        self.refuse(column, np.isnan(values), "is not a time")
+        return values
+
     def refuse(self, column: pd.Series, bad: np.ndarray | pd.Series, problem: str) -> None:
         """Names the first bad cell, if there is one."""
         if bad.any():

@@ -26,8 +26,8 @@ def number(value: float | None) -> str:
     if value is None:
         return "–"
     size = abs(value)
-    if 0 < size < 0.001:
-        return f"{value:.1e}"
+    if 0 < size < 0.01:
+        return f"{value:.4f}" if size >= 0.001 else f"{value:.1e}"
     return f"{value:,.{3 if size < 10 else 2 if size < 100 else 0 if size >= 1000 else 1}f}"
 
 

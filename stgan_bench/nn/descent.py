@@ -14,6 +14,19 @@ def adam(*networks: nn.Module, lr: float, betas: Betas = (0.9, 0.999), decay: fl
     return torch.optim.Adam(weights, lr, betas, weight_decay=decay, fused=True)
 
 
+def rmsprop(network: nn.Module, lr: float, decay: float, tensorflow: bool) -> torch.optim.Adam:
+    """RMSProp as fused Adam with no momentum, started so late that it corrects no bias: one pass over memory.
+
+    TensorFlow's forgets faster than torch's, and starts its mean square at 1.
+    """
+    memory, epsilon = (0.9, 1e-5) if tensorflow else (0.99, 1e-8)
+    optimizer = torch.optim.Adam(network.parameters(), lr, (0.0, memory), epsilon, decay, fused=True)
+    for weight in network.parameters():
+        squares = torch.full_like(weight, float(tensorflow))
+        optimizer.state[weight] = {"step": weight.new_full((), 1e5), "exp_avg": squares.clone(), "exp_avg_sq": squares}
+    return optimizer
+
+
 def weights_of(optimizer: torch.optim.Optimizer) -> list[Tensor]:
     return [weight for group in optimizer.param_groups for weight in group["params"]]
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 
 class _Tanh(torch.autograd.Function):
@@ -28,3 +28,37 @@ def lstm_update(gates: Tensor, c: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     i, f, g, o = gates.chunk(4, dim)
     c = torch.addcmul(f.sigmoid() * c, i.sigmoid(), tanh(g))
     return o.sigmoid() * tanh(c), c
+
+
+class _OneWeightGradient(torch.autograd.Function):
+    """Passes the gates' inputs on, and takes the recurrent weight's gradient from theirs, in a single product."""
+
+    @staticmethod
+    def forward(ctx: Any, gates: Tensor, weight: Tensor, states: list[Tensor]) -> Tensor:
+        ctx.states = states  # filled in by the loop that follows
+        return gates.clone()
+
+    @staticmethod
+    def backward(ctx: Any, d_gates: Tensor) -> tuple[Tensor, Tensor, None]:
+        return d_gates, d_gates[1:].flatten(0, 1).T @ torch.stack(ctx.states)[:-1].flatten(0, 1), None
+
+
+class LongStateLSTM(nn.Module):
+    """(B, T, inputs) to the last state, with 1 added to the forget gate. For states far larger than the batch,
+    where a weight gradient for each step would cost more than all the rest."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.on_input, self.on_state = nn.Linear(inputs, 4 * hidden), nn.Linear(hidden, 4 * hidden, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        hidden, weight = self.on_state.in_features, self.on_state.weight
+        forget = torch.arange(4 * hidden, device=x.device) // hidden == 1
+        states: list[Tensor] = []
+        first, *later = _OneWeightGradient.apply(self.on_input(x.transpose(0, 1)) + forget, weight, states)
+        h, c = lstm_update(first, x.new_zeros(()), dim=1)
+        for gates in later:
+            states.append(h.detach())
+            h, c = lstm_update(torch.addmm(gates, h, weight.detach().T), c, dim=1)
+        states.append(h.detach())
+        return h

@@ -89,13 +89,9 @@ def read_recording(path: Path, dialect: Dialect, columns: Sequence[str]) -> Reco
     names = table.roles(NAMES, columns)
     rows = table.read(names)
     frames = rows[names[0]]
-    if table.kind(frames) == "time":
-        frame = (table.times(frames) - np.datetime64(0, "s")).dt.total_seconds().to_numpy()
-    else:
-        frame = table.numbers(frames)
+    frame = table.instants(frames)
     x, y = (table.numbers(rows[name]) for name in names[2:])
     pedestrian = table.labels(rows[names[1]])
-    table.refuse(frames, np.isnan(frame), "is no frame number")
     repeated = rows.assign(**{names[0]: frame, names[1]: pedestrian}).duplicated(names[:2])
     table.refuse(frames, repeated, "comes twice for one pedestrian. Give each recording a file of its own.")
     seen = ~np.isnan(x + y)

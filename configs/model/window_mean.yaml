@@ -1,0 +1,5 @@
+_target_: stgan_bench.tasks.links.models.baselines.WindowMean
+_about_: The mean of the last snapshots
+_tasks_: [links]
+_baseline_: true
+window: 10

@@ -1,0 +1,7 @@
+_task_: links
+_offline_: toy_links
+targets: 50  # the last snapshots, which test
+validation: 50  # those before them
+history: 11  # the snapshots that a prediction may see
+cap: null  # weights are cut off here
+nodes: null  # keep only this many, the most active

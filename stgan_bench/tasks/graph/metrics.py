@@ -1,0 +1,85 @@
+"""Link prediction from a sparse score matrix, and the mean statistics of the assembled graphs."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from stgan_bench.contracts import Metric, Scores, Trial
+from stgan_bench.tasks.graph import statistics
+from stgan_bench.tasks.graph.data import GraphData
+from stgan_bench.tasks.graph.structure import entries_at, keys
+
+# `edges` is (E, 3): the graph's number and two nodes. `pairs` (k, 2) and `scores` (k,) are the matrix's entries.
+GraphSamples = dict[str, NDArray]
+GraphTrial = Trial[GraphData, GraphSamples]
+
+
+def graphs_of(samples: GraphSamples) -> list[NDArray]:
+    return [samples["edges"][samples["edges"][:, 0] == number, 1:] for number in np.unique(samples["edges"][:, 0])]
+
+
+def overlap(edges: NDArray, data: GraphData) -> float:
+    return float(np.isin(keys(data.edges["train"], data.spec.nodes), keys(edges, data.spec.nodes)).mean())
+
+
+def edge_overlap(trial: GraphTrial) -> Scores:
+    return {"edge_overlap": float(np.mean([overlap(edges, trial.data) for edges in graphs_of(trial.samples)] or 0))}
+
+
+def link_prediction(trial: GraphTrial) -> Scores:
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    data, samples = trial.data, trial.samples
+    matrix = sparse.csr_array((samples["scores"], samples["pairs"].T), (data.spec.nodes,) * 2)
+    scores = entries_at(matrix, np.sort(np.r_[data.edges[trial.split], data.non_edges[trial.split]], 1))
+    truth = np.arange(len(scores)) < data.split[trial.split]
+    auc, ap = roc_auc_score(truth, scores), average_precision_score(truth, scores)
+    return {"auc": auc, "ap": ap, "auc_plus_ap": auc + ap}
+
+
+def _mean(measure: Callable[[NDArray, int], Scores], trial: GraphTrial) -> Scores:
+    found = [measure(edges, trial.data.spec.nodes) for edges in graphs_of(trial.samples)]
+    return {name: float(np.mean([each[name] for each in found if name in each])) for name in set().union(*found)}
+
+
+def _communities(trial: GraphTrial) -> Scores:
+    labels = trial.data.labels
+    return {} if labels is None else _mean(lambda edges, _: statistics.community_statistics(edges, labels), trial)
+
+
+_STATISTICS = {
+    partial(_mean, statistics.degree_statistics): {
+        "max_degree": "The largest degree.",
+        "assortativity": "Correlation between the degrees at an edge's two ends.",
+        "power_law": "Exponent of the degree distribution.",
+        "gini": "Inequality of the degrees.",
+        "edge_entropy": "Entropy of the degrees' shares, relative to that of equal ones.",
+        "wedges": "Paths of two edges.",
+        "claws": "Stars of three edges.",
+    },
+    partial(_mean, statistics.cycle_statistics): {
+        "triangles": "Cycles of three edges.",
+        "squares": "Cycles of four edges.",
+        "transitivity": "The share of wedges that close.",
+        "triangles_per_claw": "Three times the triangles, over the claws: the paper's 'clustering coefficient'.",
+    },
+    partial(_mean, statistics.path_statistics): {
+        "path_length": "Mean shortest path between connected nodes.",
+        "largest_component": "Nodes in the largest component.",
+    },
+    _communities: {"intra_community": "Edge density within classes.", "inter_community": "Edge density between classes."},
+}
+METRICS = (
+    Metric("auc", link_prediction, "higher", "How often a held-out edge scores above a non-edge. Guessing gets 0.5."),
+    Metric("ap", link_prediction, "higher", "Average precision on the held-out edges and as many non-edges."),
+    Metric("auc_plus_ap", link_prediction, "higher", "Their sum, by which NetGAN's paper stops training."),
+    Metric("edge_overlap", edge_overlap, None, "The share of training edges that come back. Compare statistics only at equal overlap."),
+    *(
+        Metric(name, compute, None, reading, real="train")
+        for compute, readings in _STATISTICS.items()
+        for name, reading in readings.items()
+    ),
+)

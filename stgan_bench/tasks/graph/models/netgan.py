@@ -1,0 +1,206 @@
+"""NetGAN: Bojchevski, Shchur, Zügner and Günnemann, "NetGAN: Generating Graphs via Random Walks", ICML 2018.
+
+`paper` follows the defaults of the authors' code. Departures: the temperature falls at every iteration, not at
+each evaluation; the critic's steps come before the generator's; and the critic works on embeddings, which is
+exact. Walks are (T, B), and inside the LSTMs tensors are (features, B).
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from numpy.typing import NDArray
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from scipy import sparse
+from torch import Tensor, nn
+
+from stgan_bench.contracts import Fraction, Losses, Model, Phase, Update
+from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.lstm import lstm_update
+from stgan_bench.tasks.graph.models.categorical import Categorical
+from stgan_bench.tasks.graph.models.stopping import Stop, stopping_rule
+from stgan_bench.tasks.graph.models.walks import Walker
+from stgan_bench.tasks.graph.structure import Answer, GraphSpec, Query, adjacency, answer
+
+CACHED_LOGITS, COUNTED_AT_ONCE = 2**19, 2**16
+
+
+class Cell(nn.Module):
+    """An LSTM cell as TensorFlow has it: one bias, and a constant 1 added to the forget gate."""
+
+    forget: Tensor
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.sizes, self.gates = [inputs, hidden], nn.Linear(inputs + hidden, 4 * hidden)
+        self.register_buffer("forget", (torch.arange(4 * hidden) // hidden == 1).float(), persistent=False)
+
+    def weights(self) -> tuple[Tensor, Tensor, Tensor]:
+        on_input, on_state = self.gates.weight.split(self.sizes, 1)
+        return on_input, on_state, (self.gates.bias + self.forget)[:, None]
+
+
+class Generator(nn.Module):
+    def __init__(self, nodes: int, noise: int, hidden: int, embedding: int, length: int) -> None:
+        super().__init__()
+        self.length, self.cell = length, Cell(embedding, hidden)
+        self.start = nn.Sequential(nn.Linear(noise, hidden), nn.Tanh(), nn.Linear(hidden, 2 * hidden), nn.Tanh())
+        self.up, self.down, self.noise = nn.Linear(hidden, nodes), nn.Parameter(torch.empty(nodes, embedding)), noise
+
+    def _unroll(self, count: int, choose: Callable[[Tensor], Tensor]) -> None:
+        """`choose` takes each step's state (B, hidden), picks the nodes, and returns their embeddings."""
+        on_input, on_state, from_input = self.cell.weights()
+        bias = from_input  # the first input is zero
+        h, c = self.start(torch.randn(count, self.noise, device=bias.device)).T.chunk(2)
+        for _ in range(self.length):
+            h, c = lstm_update(torch.addmm(from_input, on_state, h), c, dim=0)
+            from_input = torch.addmm(bias, on_input, choose(h.T).T)
+
+    @torch.no_grad()
+    def walks(self, count: int) -> Tensor:
+        """The argmax of logits plus Gumbel noise is a draw from their softmax, at any temperature."""
+        softmax, walk = Categorical(self.up.weight, self.up.bias), []
+
+        def choose(h: Tensor) -> Tensor:
+            walk.append(softmax.draw(h))
+            return self.down.index_select(0, walk[-1])
+
+        self._unroll(count, choose)
+        return torch.stack(walk)
+
+    def straight_through(self, count: int, temperature: Tensor, table: Tensor) -> Tensor:
+        """Walks, embedded by `table`: one-hot in value, and a Gumbel softmax in the gradient."""
+        tables, sizes = torch.cat([self.down, table], 1).detach(), [self.down.shape[1], table.shape[1]]
+        weight, bias, embedded = self.up.weight.T / temperature, self.up.bias / temperature, []
+
+        def choose(h: Tensor) -> Tensor:
+            gumbel = torch.rand(count, len(bias), device=h.device).clamp_min_(1e-20).log_().neg_().log_()  # negated
+            soft = torch.addcdiv(bias, gumbel, -temperature).addmm_(h, weight).softmax(1)
+            node = soft.argmax(1)
+            own, theirs = _StraightThrough.apply(soft, tables).split(sizes, 1)
+            embedded.append(theirs + F.embedding(node, table))
+            return own + F.embedding(node, self.down)
+
+        self._unroll(count, choose)
+        return torch.stack(embedded)
+
+
+class _StraightThrough(torch.autograd.Function):
+    """Zero, with the gradient that soft @ table would send to `soft`. The product itself is never needed."""
+
+    @staticmethod
+    def forward(ctx: Any, soft: Tensor, table: Tensor) -> Tensor:
+        ctx.save_for_backward(table)
+        return soft.new_zeros(len(soft), table.shape[1])
+
+    @staticmethod
+    def backward(ctx: Any, d_embedded: Tensor) -> tuple[Tensor, None]:
+        return d_embedded @ ctx.saved_tensors[0].T, None
+
+
+class Critic(nn.Module):
+    def __init__(self, nodes: int, hidden: int, embedding: int) -> None:
+        super().__init__()
+        self.down, self.cell, self.head = nn.Parameter(torch.empty(nodes, embedding)), Cell(embedding, hidden), nn.Linear(hidden, 1)
+
+    def forward(self, embedded: Tensor) -> Tensor:
+        """(T, B, embedding) to (B,)."""
+        on_input, on_state, bias = self.cell.weights()
+        h = c = embedded.new_zeros(on_state.shape[1], embedded.shape[1])
+        for from_input in torch.addmm(bias, on_input, embedded.flatten(0, 1).T).chunk(len(embedded), 1):
+            h, c = lstm_update(torch.addmm(from_input, on_state, h), c, dim=0)
+        return self.head(h.T)[:, 0]
+
+    def penalty(self, mixed: Tensor) -> Tensor:
+        """(‖∇D‖ − 1)² at the one-hot input, whose gradient is g Wᵀ if g is the gradient at the embedding."""
+        (g,) = torch.autograd.grad(self(mixed).sum(), mixed, create_graph=True)
+        squared_norm = (g @ (self.down.T @ self.down) * g).sum((0, 2))
+        return ((squared_norm + 1e-12).sqrt() - 1).square().mean()
+
+
+class NetGAN(Model):
+    def __init__(
+        self,
+        spec: GraphSpec,
+        walk_length: Annotated[int, Field(ge=2)],
+        p: PositiveFloat,
+        q: PositiveFloat,
+        noise: PositiveInt,
+        generator_hidden: PositiveInt,
+        generator_embedding: PositiveInt,
+        critic_hidden: PositiveInt,
+        critic_embedding: PositiveInt,
+        batch_size: PositiveInt,
+        iterations: NonNegativeInt,
+        critic_steps: PositiveInt,
+        generator_lr: PositiveFloat,
+        critic_lr: PositiveFloat,
+        generator_l2: NonNegativeFloat,
+        critic_l2: NonNegativeFloat,
+        penalty_weight: NonNegativeFloat,
+        first_temperature: PositiveFloat,
+        cooling: NonNegativeFloat,
+        last_temperature: PositiveFloat,
+        average: Fraction,
+        stop: Stop,
+        patience: PositiveInt | None,
+        overlap: Fraction,
+        validate_every: PositiveInt,
+        validation_walks: PositiveInt,
+        walks: PositiveInt,
+    ) -> None:
+        super().__init__()
+        self.spec, self.bias, self.walk_length, self.batch_size = spec, (p, q), walk_length, batch_size
+        self.iterations, self.critic_steps, self.penalty_weight = iterations, critic_steps, penalty_weight
+        self.generator_adam = partial(adam, lr=generator_lr, betas=(0.5, 0.9), decay=generator_l2)
+        self.critic_adam = partial(adam, lr=critic_lr, betas=(0.5, 0.9), decay=critic_l2)
+        self.temperatures, self.average = (first_temperature, cooling, last_temperature), average
+        self.walks, self.validation_walks = walks, validation_walks
+        self.monitor = stopping_rule(stop, validate_every, patience, overlap)
+
+        self.generator = Generator(spec.nodes, noise, generator_hidden, generator_embedding, walk_length)
+        self.critic = Critic(spec.nodes, critic_hidden, critic_embedding)
+        for weight in self.parameters():
+            (nn.init.xavier_uniform_ if weight.ndim == 2 else nn.init.zeros_)(weight)
+
+    def transition_counts(self, walks: int) -> sparse.csr_array:
+        """C + Cᵀ."""
+        nodes = self.spec.nodes
+        counts = sparse.csr_array((nodes, nodes), dtype=np.int64)
+        size = max(CACHED_LOGITS * (512 if self.device.type == "cuda" else 1) // nodes, 64)
+        for done in range(0, walks, COUNTED_AT_ONCE):
+            count = min(COUNTED_AT_ONCE, walks - done)
+            walk = torch.cat([self.generator.walks(min(size, count - k)) for k in range(0, count, size)], 1)
+            counts += adjacency(walk.unfold(0, 2, 1).reshape(-1, 2).cpu().numpy(), nodes)
+        return counts
+
+    def sample(self, n: int, context: Query) -> Answer:
+        counts = self.transition_counts(self.walks if context.thorough else self.validation_walks)
+        return answer(counts, self.spec.edges, n, context)
+
+    def phases(self, train: NDArray) -> list[Phase]:
+        generator, critic = self.generator_adam(self.generator), self.critic_adam(self.critic)
+        first, cooling, last = self.temperatures
+
+        def train_critic(real: Tensor) -> Losses:
+            both = F.embedding(torch.cat([real, self.generator.walks(self.batch_size)], 1), self.critic.down)
+            on_real, on_fake = self.critic(both).chunk(2)
+            ours, theirs = both.chunk(2, 1)
+            penalty = self.critic.penalty(ours.lerp(theirs, torch.rand(self.batch_size, 1, device=self.device)))
+            distance = on_real.mean() - on_fake.mean()
+            descend(critic, self.penalty_weight * penalty - distance)
+            return {"wasserstein": distance, "penalty": penalty}
+
+        def train_generator(iteration: Tensor) -> Losses:
+            temperature = (first * (-cooling * iteration).exp()).clamp_min(last)
+            with frozen(self.critic):
+                loss = -self.critic(self.generator.straight_through(self.batch_size, temperature, self.critic.down)).mean()
+            descend(generator, loss)
+            return {"generator": loss}
+
+        walks = partial(Walker(train, self.spec.nodes, *self.bias, self.device).draw, self.batch_size, self.walk_length)
+        updates = [Update(train_critic, walks, self.critic_steps), Update(train_generator, lambda: self.iteration)]
+        return [Phase("joint", self.iterations, updates, [generator, critic], self.monitor, self.average)]

@@ -1,0 +1,1 @@
+"""Prediction of the next weighted snapshot of a network that changes with time."""

@@ -1,0 +1,22 @@
+"""Predictions that need no training."""
+
+from pydantic import PositiveInt
+from torch import Tensor
+
+from stgan_bench.contracts import Model
+from stgan_bench.tasks.links.snapshots import NetworkSpec
+
+
+class WindowMean(Model):
+    def __init__(self, spec: NetworkSpec, window: PositiveInt) -> None:
+        super().__init__()
+        spec.require_window(window)
+        self.window = window
+
+    def sample(self, n: int, context: Tensor) -> Tensor:
+        return context[:, -self.window :].mean(1).expand(n, -1, -1, -1)
+
+
+class LastValue(WindowMean):
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec, 1)

@@ -1,0 +1,173 @@
+"""GCN-GAN: Lei, Qin, Bai, Zhang and Yang, "GCN-GAN: A Non-linear Temporal Link Prediction Model for Weighted
+Dynamic Networks", INFOCOM 2019.
+
+`protocol=online` is the paper's: before each prediction it pre-trains on the latest snapshot, then trains
+adversarially on it. `protocol=offline` is the first author's later variant, trained once on all the windows.
+Departures: online learning starts at the first validation snapshot; the critic is clipped straight after its
+step; one generated batch serves the critic's step and then the generator's; RMSProp's epsilon is outside the root.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import psutil
+import torch
+import torch.nn.functional as F
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.errors import UserError
+from stgan_bench.nn.descent import descend, frozen, rmsprop
+from stgan_bench.nn.lstm import LongStateLSTM
+from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
+
+Widths = Annotated[list[PositiveInt], Field(min_length=1)]
+COPIES = 12  # of each weight: itself, its gradient, the optimisers' state, the average, the best and a checkpoint
+
+
+def filters(snapshots: Tensor) -> Tensor:
+    """F = D^−½ (A + I) D^−½."""
+    looped = snapshots + torch.eye(snapshots.shape[-1], device=snapshots.device)
+    scale = looped.sum(-1, keepdim=True).rsqrt()
+    return scale * looped * scale.mT
+
+
+class OnlineGCN(nn.Module):
+    """x_k = σ(F_k Z_k W_k), with a W of its own for each position in the window."""
+
+    def __init__(self, window: int, nodes: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter((6 / (nodes + 1)) ** 0.5 * (2 * torch.rand(window, nodes, 1) - 1))
+
+    def forward(self, f: Tensor) -> Tensor:
+        return (f @ (torch.rand_like(f) @ self.weight)).sigmoid().flatten(2)
+
+
+class OfflineGCN(nn.Module):
+    """Shared layers of ReLU(F X W), each normalised by rows. The first X is noise."""
+
+    def __init__(self, widths: Sequence[int], dropout: float) -> None:
+        super().__init__()
+        self.noise, self.dropout = widths[0], nn.Dropout(dropout)
+        self.layers = nn.ModuleList(nn.Linear(*sizes, bias=False) for sizes in pairwise(widths))
+
+    def forward(self, f: Tensor) -> Tensor:
+        x = torch.rand(*f.shape[:-1], self.noise, device=f.device)
+        for layer in self.layers:
+            x = self.dropout(F.normalize((f @ layer(x)).relu(), dim=-1))
+        return x.flatten(2)
+
+
+class GCNGAN(Model):
+    rises: Tensor  # how often in a row the pre-training loss has risen
+    last_loss: Tensor
+
+    def __init__(
+        self,
+        spec: NetworkSpec,
+        protocol: Literal["online", "offline"],
+        window: PositiveInt,
+        gcn: Widths,
+        hidden: PositiveInt | None,
+        critic: Widths,
+        dropout: Fraction,
+        centred: bool,
+        threshold: NonNegativeFloat,
+        batch_size: PositiveInt,
+        pretraining_iterations: NonNegativeInt,
+        iterations: NonNegativeInt,
+        pretraining_lr: PositiveFloat,
+        lr: PositiveFloat,
+        weight_decay: NonNegativeFloat,
+        error_weight: NonNegativeFloat,
+        clip: PositiveFloat,
+        average: Fraction,
+        validate_every: PositiveInt | None,
+    ) -> None:
+        super().__init__()
+        spec.require_window(window)
+        nodes, hidden, self.online = spec.nodes, hidden or spec.nodes, protocol == "online"
+        _refuse_if_too_large(nodes, nodes**2 * (hidden + critic[0]))
+        self.cap, self.window, self.threshold, self.batch_size = spec.cap, window, threshold, batch_size
+        self.schedule, self.rates = (pretraining_iterations, iterations), (pretraining_lr, lr)
+        self.weight_decay, self.error_weight, self.clip, self.centred = weight_decay, error_weight, clip, centred
+        self.average, self.monitor = average, Monitor(validate_every) if validate_every and not self.online else None
+        self.register_buffer("rises", torch.zeros(()))
+        self.register_buffer("last_loss", torch.zeros(()))
+
+        encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(gcn, dropout)
+        self.generator = nn.Sequential(encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), nn.Linear(hidden, nodes**2))
+        self.critic = nn.Sequential(nn.Flatten())
+        for sizes in pairwise([nodes**2, *critic]):
+            self.critic.extend([nn.Linear(*sizes), nn.Dropout(dropout), nn.Sigmoid() if self.online else nn.ReLU()])
+        self.critic.append(nn.Linear(critic[-1], 1))
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                nn.init.xavier_uniform_(layer.weight)
+                if layer.bias is not None:
+                    nn.init.zeros_(layer.bias)
+
+    def prepare(self, train: Visible) -> None:
+        if len(train.snapshots) <= self.window:
+            raise UserError(f"Training needs more than model.window={self.window} snapshots.")
+        if self.centred:  # the output starts at each pair's mean weight
+            self.generator[-1].get_parameter("bias").data.copy_((train.snapshots.mean(0) / self.cap).logit(1e-7).flatten())
+
+    def generate(self, history: Tensor) -> Tensor:
+        """Both the history and the prediction are on the scale of [0, 1]."""
+        return self.generator(filters(history)).sigmoid().view_as(history[:, 0])
+
+    def sample(self, n: int, context: Tensor) -> Tensor:
+        """Refined: symmetric, with no loops, and with no weight below the threshold."""
+        raw = self.cap * self.generate(context[:, -self.window :].repeat(n, 1, 1, 1) / self.cap)
+        weights = (raw + raw.mT) / 2 * (1 - torch.eye(raw.shape[1], device=self.device))
+        return (weights * (weights >= self.threshold)).unflatten(0, (n, -1))
+
+    def phases(self, train: Visible) -> list[Phase]:
+        (first, second), (pretraining_lr, lr) = self.schedule, self.rates
+        optimizer = partial(rmsprop, tensorflow=self.online, decay=self.weight_decay)
+        pretraining = optimizer(self.generator, lr=pretraining_lr) if first else None
+        generator, critic = optimizer(self.generator, lr=lr), optimizer(self.critic, lr=lr)
+
+        def predicted(run: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+            fake, real = self.generate(run[:, :-1] / self.cap), run[:, -1] / self.cap
+            return fake, real, (fake - real).square().sum() / len(run)
+
+        def pretrain(run: Tensor) -> Losses:
+            """Past half of its steps, it stops for good once the loss has risen twice in a row."""
+            assert pretraining
+            error, late = predicted(run)[2], self.iteration > first // 2
+            stopped = late & (self.rises >= 2)
+            descend(pretraining, error, only_if=~stopped)
+            self.rises.copy_((self.rises + 1) * (stopped | (late & (error > self.last_loss))))
+            self.last_loss.copy_(error.detach())
+            return {"squared_error": error}
+
+        def train_both(run: Tensor) -> Losses:
+            fake, real, error = predicted(run)
+            on_real, on_fake = self.critic(torch.cat([real, fake.detach()])).chunk(2)
+            distance = on_real.mean() - on_fake.mean()
+            descend(critic, -distance)
+            for weight in self.critic.parameters():
+                weight.detach().clamp_(-self.clip, self.clip)
+            with frozen(self.critic):
+                descend(generator, self.error_weight * error - self.critic(fake).mean())
+            return {"squared_error": error, "wasserstein": distance}
+
+        length = self.window + 1
+        draw = partial(train.latest, length) if self.online else partial(train.draw, self.batch_size, length)
+        joint = Phase("joint", second, [Update(train_both, draw)], [generator, critic], self.monitor, self.average)
+        return [Phase("pretraining", first, [Update(pretrain, draw)], [pretraining]), joint] if pretraining else [joint]
+
+
+def _refuse_if_too_large(nodes: int, weights: int) -> None:
+    needed, memory = 4 * COPIES * weights, psutil.virtual_memory().total
+    if needed > memory:
+        fitting = int(nodes * (memory / 2 / needed) ** 0.5)
+        raise UserError(
+            f"With {nodes:,} nodes, GCN-GAN has {weights:,} weights and needs {needed / 2**30:,.0f} GB; this machine has "
+            f"{memory / 2**30:,.0f}. Keep the most active nodes with data.nodes={fitting}."
+        )

@@ -1,0 +1,56 @@
+"""What a link model is given: symmetric (N, N) snapshots, and never one that it has yet to predict.
+
+Its `sample(n, history)` maps (B, history, N, N) to (n, B, N, N). If it sets `online = True`, its phases run again
+before each prediction.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from stgan_bench.errors import UserError
+from stgan_bench.io.dialect import Dialect
+
+
+@dataclass(frozen=True)
+class Binning:
+    """How time-stamped edges became snapshots, so that new ones can become them the same way."""
+
+    columns: list[str]
+    step: float  # in the time column's units, or in seconds if it holds dates
+    origin: float
+    dialect: Dialect
+
+
+@dataclass(frozen=True)
+class NetworkSpec:
+    names: list[str]
+    cap: float  # the largest weight
+    history: int  # the snapshots that a prediction may see
+    last: list[tuple[int, int, int, float]]  # the final ones' edges, which `sample` continues unless given an input
+    binning: Binning | None = None
+
+    @property
+    def nodes(self) -> int:
+        return len(self.names)
+
+    def require_window(self, window: int) -> None:
+        if window > self.history:
+            raise UserError(f"model.window={window} is longer than data.history={self.history}. Raise that too.")
+
+
+@dataclass
+class Visible:
+    """The snapshots so far, (T, N, N). In online learning, more are revealed each round."""
+
+    snapshots: Tensor
+
+    def latest(self, length: int) -> Tensor:
+        return self.snapshots[None, -length:]
+
+    def draw(self, count: int, length: int) -> Tensor:
+        """(count, length, N, N) runs of snapshots."""
+        device = self.snapshots.device
+        starts = torch.randint(len(self.snapshots) - length + 1, (count, 1), device=device)
+        return self.snapshots[starts + torch.arange(length, device=device)]

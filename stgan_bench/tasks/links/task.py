@@ -1,0 +1,93 @@
+"""The link task: predictions offline, or online in rounds, and as weighted edge lists."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from stgan_bench.contracts import Export, Model, Plot, Round, Split, Task, sampled
+from stgan_bench.errors import UserError
+from stgan_bench.io.arrays import is_array_file, read_counts
+from stgan_bench.io.edges import read_stack, write_stack
+from stgan_bench.tasks.links.data import NetworkData
+from stgan_bench.tasks.links.events import Events
+from stgan_bench.tasks.links.metrics import METRICS
+from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
+
+EDGE = ("source", "target", "weight")
+
+
+def predict(model: Model, spec: NetworkSpec, before: NDArray, n: int = 1) -> NDArray:
+    """(n, N, N): the snapshot that follows these."""
+    history = torch.tensor(before[None, -spec.history :], dtype=torch.float32, device=model.device)
+    return sampled(model, n, history, (1, spec.nodes, spec.nodes))[:, 0].clip(0).round(6)
+
+
+def _latest(spec: NetworkSpec, path: Path | None) -> NDArray:
+    if path is None:
+        upper = np.zeros((spec.history, spec.nodes, spec.nodes))
+        for *place, weight in spec.last:
+            upper[tuple(place)] = weight  # type: ignore[arg-type]
+        return np.maximum(upper, upper.swapaxes(1, 2))
+    if is_array_file(path) or not spec.binning:
+        snapshots = read_counts(path, "snapshots")
+    else:
+        snapshots = Events.read(path, spec.binning.columns, spec.binning.dialect).snapshots(spec.binning, spec.names)
+    if snapshots.shape[1:] != (spec.nodes, spec.nodes) or len(snapshots) < spec.history:
+        raise UserError(f"{path.name} gives snapshots of shape {snapshots.shape}; expected {(spec.history, spec.nodes, spec.nodes)}.")
+    return snapshots.clip(max=spec.cap)
+
+
+class Links(Task[NetworkData, NDArray]):
+    name = "links"
+    spec_type = NetworkSpec
+    metrics = METRICS
+    default_samples = 1
+    rank_by = "rmse"
+    conditions = ("input",)
+
+    def rounds(self, model: Model, data: NetworkData, train: Visible) -> Sequence[Round]:
+        def reveal(target: int) -> None:
+            new = torch.tensor(data.snapshots[len(train.snapshots) : target], dtype=torch.float32, device=model.device)
+            train.snapshots = torch.cat([train.snapshots, new])
+
+        def next_one(target: int) -> Tensor:
+            return torch.as_tensor(predict(model, data.spec, data.snapshots[:target])[0])
+
+        targets = range(data.training, len(data.snapshots)) if getattr(model, "online", False) else []
+        return [Round(partial(reveal, target), partial(next_one, target)) for target in targets]
+
+    def collect(self, predictions: Sequence[Tensor], data: NetworkData, split: Split) -> NDArray:
+        return np.stack([predictions[target - data.training].cpu().numpy() for target in data.targets[split]])
+
+    def draw(self, model: Model, data: NetworkData, split: Split) -> NDArray:
+        return np.concatenate([predict(model, data.spec, data.snapshots[:target]) for target in data.targets[split]])
+
+    def real(self, data: NetworkData, split: Split) -> NDArray:
+        return data.snapshots[data.targets[split]]
+
+    def read_samples(self, data: NetworkData, path: Path) -> NDArray:
+        return read_stack(path, data.split["test"], ("snapshot", *EDGE), np.array(data.spec.names), undirected=True).clip(0)
+
+    def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
+        before = _latest(spec, request.input)
+        chunks = (predict(model, spec, before, count) for _, count in request.chunks(16))
+        write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), undirected=True)
+
+    def export_splits(self, data: NetworkData, folder: Path) -> None:
+        parts = {"train": data.snapshots[: data.training]} | {split: self.real(data, split) for split in ("validation", "test")}
+        for split, part in parts.items():
+            for suffix in (".npy", ".csv"):
+                write_stack(folder / f"{split}{suffix}", len(part), [part], ("snapshot", *EDGE), np.array(data.spec.names), True)
+
+    def plots(self, data: NetworkData, samples: NDArray) -> Iterator[Plot]:
+        from stgan_bench.tasks.links.plots import plots
+
+        return plots(data, samples)
+
+
+TASK = Links()
