@@ -9,6 +9,7 @@ overwrite: false
 input: null  # a forecaster's history; by default the last one in the data
 label: null  # for a conditional model
 times: null  # for GT-GAN, in steps: times=[0,0.5,3.25]
+clip: null  # false lets a series leave the range of its training data
 seed: 0
 device: auto
 threads: 1

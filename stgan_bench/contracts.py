@@ -157,6 +157,7 @@ class Export:
     input: Path | None = None  # a forecaster's history
     label: str | None = None
     times: Sequence[float] | None = None
+    clip: bool | None = None  # False lets values leave the training data's range
 
     def beside(self, ending: str) -> Path:
         """A second file, named after `out`."""

@@ -80,9 +80,10 @@ def test_a_dry_run_lists_the_jobs_and_names_what_does_not_fit(tmp_path):
 
 @pytest.mark.parametrize("name", catalogue.options("experiment"))
 def test_every_experiment_names_real_models_and_data(name):
-    params = catalogue.entries("experiment")[name]["hydra"]["sweeper"]["params"]
-    for group in {"model", "data"} & set(params):
-        assert set(params[group].split(",")) <= set(catalogue.options(group))
+    sweeper = catalogue.entries("experiment")[name]["hydra"]["sweeper"]
+    for grid in sweeper.get("grids", [{}]):
+        for group in ("model", "data"):
+            assert set((sweeper["params"] | grid)[group].split(",")) <= set(catalogue.options(group))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ defaults:
   - /task/series@_here_
   - _self_
 
-_target_: stgan_bench.tasks.series.data.PublicSeries
+_target_: stgan_bench.tasks.series.sources.PublicSeries
 _about_: A house's energy use and climate, every 10 minutes (Candanedo et al., 2017)
 file:
   path: energy/energydata_complete.csv

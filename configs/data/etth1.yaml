@@ -2,7 +2,7 @@ defaults:
   - /task/series@_here_
   - _self_
 
-_target_: stgan_bench.tasks.series.data.PublicSeries
+_target_: stgan_bench.tasks.series.sources.PublicSeries
 _about_: A transformer's hourly loads and oil temperature (Zhou et al., 2021)
 file:
   path: etth1/ETTh1.csv

@@ -2,7 +2,7 @@ defaults:
   - /task/series@_here_
   - _self_
 
-_target_: stgan_bench.tasks.series.data.PublicSeries
+_target_: stgan_bench.tasks.series.sources.PublicSeries
 _about_: Google's daily share prices, 2004 to 2019 (Yoon et al., 2019)
 file:
   path: stocks/stock_data.csv

@@ -11,6 +11,11 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      model: timegan,gtgan,rcgan
-      data: goog
       seed: 0
+    grids:
+      - {data: goog, model: "timegan,gtgan,rcgan"}
+      - {data: toy_crowd, model: socialgan}
+      - {data: toy_od, model: mogan}
+      - {data: toy_grid, model: dgan}
+      - {data: toy_graph, model: netgan}
+      - {data: toy_links, model: gcngan}

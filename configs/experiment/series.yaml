@@ -6,4 +6,4 @@ hydra:
     params:
       seed: 0,1,2
       data: sines,goog,stocks,energy,etth1
-      model: copula,replay,shuffle,timegan,gtgan,rcgan
+      model: copula,replay,shuffle,timegan,gtgan,rcgan,crnngan,wavegan,wavenet,tforcing,pforcing,mixergan,flow

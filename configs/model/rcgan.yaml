@@ -4,7 +4,7 @@ _tasks_: [series]
 
 # ${preset:quick, standard, paper}
 scaling: ${preset:quantile_uniform, quantile_uniform, minmax}
-cell: lstm
+cell: lstm  # gru_dt and gru_d take gaps
 hidden: ${preset:32, 64, 100}
 noise: ${preset:8, 16, 5}
 sequence_noise: ${preset:8, 16, 0}  # noise channels that stay the same along a sequence

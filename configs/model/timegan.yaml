@@ -5,7 +5,7 @@ _tasks_: [series]
 # ${preset:quick, standard, paper}
 scaling: ${preset:quantile_uniform, quantile_uniform, minmax}
 centred: ${preset:true, true, false}  # every network's input is moved from [0, 1] to [-1, 1]
-cell: ${preset:lstm, lstm, gru}
+cell: ${preset:lstm, lstm, gru}  # gru_dt and gru_d take gaps
 hidden: ${preset:24, 32, 24}
 layers: ${preset:1, 1, 3}  # the supervisor has one fewer, and at least one
 sequence_noise: ${preset:8, 8, 0}  # noise channels that stay the same along a sequence

@@ -3,3 +3,5 @@ _offline_: goog  # offered when a download fails
 window: 24
 holdout: true  # 0 trains on everything, as the papers do
 split: 0  # which of the 20 rotations of the split
+drop: 0  # the share of time steps hidden from the model
+gaps: keep  # or skip: leave out windows in which values are missing

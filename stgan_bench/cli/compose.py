@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_dir
@@ -60,6 +61,8 @@ def settings(root: str, overrides: Sequence[str]) -> Values:
     for group in ("model", "data"):
         if isinstance(values.get(group), dict):
             values[group]["_name_"] = choices[group]
+    if path := values.get("data", {}).get("path"):  # so that the run can be scored again from anywhere
+        values["data"]["path"] = str(Path(path).expanduser().absolute())
     return values
 
 

@@ -11,7 +11,7 @@ EMPTY = ("", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "-", "?")
 _DRESSING = "^[$€£]|[$€£%]$|[ '’\u00a0\u202f]"  # units, and the spaces or apostrophes that group digits
 _NUMBER = r"[+-]?((\d+|[1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}})(\{mark}\d*)?|\{mark}\d+)([eE][+-]?\d+)?"
 NUMBERS = {"point": _NUMBER.format(mark=".", group=","), "comma": _NUMBER.format(mark=",", group=".")}
-_DAY_AND_MONTH = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b"
+_DAY_AND_MONTH = r"^(0?[1-9]|[1-3]\d)[./-](0?[1-9]|[1-3]\d)[./-](\d{4}|\d{2})\b"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = (
     rf"\d{{4}}[./-]\d\d?[./-]\d\d?(\D|$)|\d{{4}}-\d\d$|{_DAY_AND_MONTH}"

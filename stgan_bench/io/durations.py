@@ -13,7 +13,9 @@ def seconds(duration: float | str) -> float:
         return duration
     match = re.fullmatch(rf"(\d*\.?\d+) ?({'|'.join(UNITS)})", duration.lower())
     if not match or not float(match[1]):
-        raise UserError(f"data.step={duration} is not possible: write a number, or one with {', '.join(UNITS)}, as in 10min.")
+        raise UserError(
+            f"data.step={duration} is not possible: write a number, or one with {', '.join(UNITS)}, as in 10min."
+        )
     return float(match[1]) * UNITS[match[2]]
 
 

@@ -42,7 +42,9 @@ def write_stack(
         write_table(path, rows())
 
 
-def read_edges(path: Path, columns: Sequence[str], nodes: NDArray, optional: int = 0) -> tuple[NDArray, NDArray, NDArray]:
+def read_edges(
+    path: Path, columns: Sequence[str], nodes: NDArray, optional: int = 0
+) -> tuple[NDArray, NDArray, NDArray]:
     """A table as `write_stack` writes it: each row's matrix, its two nodes, and its values."""
     import pandas as pd
 
@@ -75,7 +77,6 @@ def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, u
 
 
 def numbered_nodes(table: "Table", rows: "pd.DataFrame", ends: Sequence[str]) -> tuple[NDArray, NDArray]:
-    """The nodes' names in their natural order, whatever the order of the rows, and each row's pair of numbers."""
-    names, index = np.unique(np.column_stack([table.labels(rows[end]) for end in ends]), return_inverse=True)
-    order = np.argsort(np.strings.str_len(names), kind="stable") if np.strings.isdigit(names).all() else np.arange(len(names))
-    return names[order], np.argsort(order)[index.reshape(-1, 2)]
+    """The nodes' names, and each row's pair of numbers."""
+    names, pairs = table.numbered(*(rows[end] for end in ends))
+    return names, pairs.reshape(2, -1).T

@@ -15,7 +15,9 @@ def read_draws(path: Path, shape: tuple[int, ...], axes: str, single: bool = Tru
     return _fitted(read_array(path), path, shape, axes, single)
 
 
-def read_forecasts(path: Path, shape: tuple[int, ...], axes: str, keys: Mapping[str, NDArray], values: Sequence[str]) -> NDArray:
+def read_forecasts(
+    path: Path, shape: tuple[int, ...], axes: str, keys: Mapping[str, NDArray], values: Sequence[str]
+) -> NDArray:
     """In a table, `keys` name each row of one draw, in the array's order, and `sample` tells the draws apart."""
     if is_array_file(path):
         return read_draws(path, shape, axes)
@@ -30,7 +32,9 @@ def read_forecasts(path: Path, shape: tuple[int, ...], axes: str, keys: Mapping[
         for name, key in keys.items()
     ]
     place = pd.MultiIndex.from_arrays(list(keys.values())).get_indexer(pd.MultiIndex.from_arrays(given))
-    table.refuse(rows[table.require(next(iter(keys)))], place < 0, f"is in a row whose {', '.join(keys)} no test row has")
+    table.refuse(
+        rows[table.require(next(iter(keys)))], place < 0, f"is in a row whose {', '.join(keys)} no test row has"
+    )
     column = table.find("sample")
     draw = np.unique(table.numbers(rows[column]), return_inverse=True)[1] if column else np.zeros(len(rows), int)
     size = int(np.prod(shape[1:])) // len(values)

@@ -33,7 +33,9 @@ class Grid:
             raise UserError(f"data.area={list(area)} is not [south, west, north, east] in degrees.")
         shrink = math.cos(math.radians((south + north) / 2))
         tall, wide = (north - south) * METRES_PER_DEGREE, (east - west) * METRES_PER_DEGREE * shrink
-        metres = metres or 50 * math.ceil(max(math.sqrt(tall * wide / USUAL_TILES), (tall + wide) / USUAL_TILES, 1) / 50)
+        metres = metres or 50 * math.ceil(
+            max(math.sqrt(tall * wide / USUAL_TILES), (tall + wide) / USUAL_TILES, 1) / 50
+        )
         rows, columns = int(tall / metres) + 1, int(wide / metres) + 1
         if rows * columns > MAX_TILES:
             raise UserError(

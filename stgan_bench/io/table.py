@@ -97,7 +97,7 @@ class Table:
     def _find_header(self, head: pd.DataFrame, known: Collection[str]) -> list[str]:
         """Passes over titles and comments. The next row is a header if it has words above numbers or dates."""
         filled = head != ""
-        is_value = head.apply(lambda column: cells.is_number(column) | cells.is_date(column))
+        is_value = head.apply(lambda column: cells.is_number(column) | cells.is_date(column) | column.str.fullmatch(cells.CLOCK))
         words = filled & ~is_value & ~head.apply(cells.is_empty)
         valued = is_value.sum() > words.sum()
         width, top = filled.sum(axis=1).iloc[len(head) // 2 :].max(), 0
@@ -181,7 +181,8 @@ class Table:
             "clock": given.str.fullmatch(cells.CLOCK),
             "number": cells.is_number(given),
         }
-        return next((kind for kind, passed in tests.items() if passed.mean() >= 0.5), "text")
+        likeliest = max(tests, key=lambda kind: tests[kind].mean())
+        return likeliest if tests[likeliest].mean() >= 0.5 else "text"
 
     def text(self, column: pd.Series) -> pd.Series:
         return column.astype(str).fillna("")
@@ -191,6 +192,12 @@ class Table:
         text = self.text(column).str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
         self.refuse(text, text == "", "is empty")
         return text.to_numpy(str)
+
+    def numbered(self, *columns: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct labels in their natural order, whatever the order of the rows, and each cell's place in it."""
+        names, index = np.unique(np.concatenate(list(map(self.labels, columns))), return_inverse=True)
+        order = np.argsort(np.strings.str_len(names) * np.strings.isdigit(names).all(), kind="stable")
+        return names[order], np.argsort(order)[index]
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """float64, and NaN where a value is missing."""
@@ -225,9 +232,13 @@ class Table:
         return values
 
     def instants(self, column: pd.Series) -> np.ndarray:
-        """Numbers as they are, and dates as seconds since 1970. None may be missing."""
-        dated = self.kind(column) == "time"
-        values = (self.times(column) - pd.Timestamp(0)).dt.total_seconds().to_numpy() if dated else self.numbers(column)
+        """Numbers as they are, and in seconds, dates since 1970 and times of day since midnight. None may be missing."""
+        kind = self.kind(column)
+        dates = ("1970-01-01 " + column).rename(column.name) if kind == "clock" else column
+        if kind in ("time", "clock", "text"):
+            values = (self.times(dates) - pd.Timestamp(0)).dt.total_seconds().to_numpy()
+        else:
+            values = self.numbers(column)
         self.refuse(column, np.isnan(values), "is not a time")
         return values
 

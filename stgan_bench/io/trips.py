@@ -131,7 +131,10 @@ class Trips:
 
         def covered(day: int) -> bool:
             first, last = np.flatnonzero(by_minute[day])[[0, -1]]
-            before, after = usual[first] * (day - 1 not in by_minute), (usual[-1] - usual[last + 1]) * (day + 1 not in by_minute)
+            before, after = (
+                usual[first] * (day - 1 not in by_minute),
+                (usual[-1] - usual[last + 1]) * (day + 1 not in by_minute),
+            )
             return max(before, after) <= UNCOVERED_SHARE * usual[-1]
 
         days = np.array(sorted(filter(covered, by_minute)))
@@ -141,7 +144,9 @@ class Trips:
 
     def _counts(self, *shape: int) -> NDArray:
         if math.prod(shape) > MAX_COUNTS:
-            raise UserError(f"{shape} counts are past the limit of {MAX_COUNTS:,}. Raise data.tile_metres, or use fewer days.")
+            raise UserError(
+                f"{shape} counts are past the limit of {MAX_COUNTS:,}. Raise data.tile_metres, or use fewer days."
+            )
         return np.zeros(shape, np.int32)
 
     def daily_flows(self) -> tuple[NDArray, NDArray]:
@@ -184,7 +189,10 @@ class Trips:
 
     def describe(self) -> dict[str, str]:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.dropped.items() if count)
-        facts = {"trips": f"{self.total - self.dropped.total():,} of {self.total:,} kept" + f"; dropped {reasons}" * bool(reasons)}
+        facts = {
+            "trips": f"{self.total - self.dropped.total():,} of {self.total:,} kept"
+            + f"; dropped {reasons}" * bool(reasons)
+        }
         if self.total > self.dropped.total():
             first, last = self.days[[0, -1]].astype("datetime64[D]")
             absent = self.days[-1] + 1 - self.days[0] - len(self.days)

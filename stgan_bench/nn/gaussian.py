@@ -40,6 +40,10 @@ class Gaussian(nn.Module):
         self.axes.copy_(axes)
         self.deviations.copy_(variances.clamp_min(0).sqrt())
 
+    def along_axes(self, rows: Tensor, gains: Tensor) -> Tensor:
+        """Each row stretched along the axes. Its entries keep their places, unlike its coordinates'."""
+        return (rows @ self.axes * gains) @ self.axes.T
+
     def colour(self, noise: Tensor) -> Tensor:
         """Standard normal rows to rows of this Gaussian."""
-        return self.mean + (noise * self.deviations) @ self.axes.T
+        return self.mean + self.along_axes(noise, self.deviations)

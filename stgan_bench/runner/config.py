@@ -93,7 +93,8 @@ def locate(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
-        raise UserError(f"Cannot import {name}: {describe(error)}") from error
+        hint = "" if name.startswith("stgan_bench.") else " If it is your own, name its folder with --config-dir."
+        raise UserError(f"Cannot import {name} ({describe(error)}).{hint}") from error
 
 
 def arguments(node: Node, base: type[T], group: str) -> tuple[type[T], dict[str, Any]]:

@@ -63,7 +63,9 @@ class Scorer:
         metrics = self.outdated(record)
         real = self.real(metrics)
         for metric, score in self.score(metrics, samples, "test"):
-            record.metrics[metric.name] = MetricInfo(version=metric.version, better=metric.better, guard=metric.name in self.task.guards)
+            record.metrics[metric.name] = MetricInfo(
+                version=metric.version, better=metric.better, guard=metric.name in self.task.guards
+            )
             for scores, value in ((record.scores, score), (record.real, real.get(metric.name))):
                 scores.pop(metric.name, None)
                 scores.update({} if value is None else {metric.name: value})

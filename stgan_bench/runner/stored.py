@@ -64,7 +64,15 @@ def load_model(folder: RunFolder, device: torch.device) -> Model:
     return model.to(device).eval()
 
 
-def export(folder: RunFolder, n: int | None, out: Path, seed: int, settings: Machine, overwrite: bool = False, **conditions: Any) -> Export:
+def export(
+    folder: RunFolder,
+    n: int | None,
+    out: Path,
+    seed: int,
+    settings: Machine,
+    overwrite: bool = False,
+    **conditions: Any,
+) -> Export:
     device, task = machine.pick_device(settings.device), load_task(folder.read_config().data)
     for name, value in conditions.items():
         if value is not None and name not in task.conditions:

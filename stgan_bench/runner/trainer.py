@@ -158,7 +158,9 @@ class Trainer:
     def save(self) -> None:
         now = time.perf_counter()
         self.seconds, self.saved_at = self.seconds + now - self.saved_at, now
-        state = {name: getattr(self, name) for name in ("predictions", "finished_phases", "history", "totals", "seconds")}
+        state = {
+            name: getattr(self, name) for name in ("predictions", "finished_phases", "history", "totals", "seconds")
+        }
         buffer = io.BytesIO()  # torch.save would hide a full disk behind an error of its own
         torch.save(
             {

@@ -5,12 +5,12 @@ from scipy import stats
 from support import CPU, dataset
 
 from stgan_bench.errors import UserError
-from stgan_bench.tasks.series.data import SPLITS, SeriesData
+from stgan_bench.tasks.series.data import SPLITS, Cutting, SeriesData
 from stgan_bench.tasks.series.scaling import Scaler
 
 
 def counting(rows, window=6, split=0):
-    return SeriesData([np.arange(rows, dtype=float)[:, None]], ["row"], window, True, split)
+    return SeriesData([np.arange(rows, dtype=float)[:, None]], ["row"], Cutting(window=window, split=split))
 
 
 @pytest.mark.parametrize("split", [0, 1, 7, 19])
@@ -30,7 +30,7 @@ def test_a_model_gets_the_training_windows_and_no_other_row():
 
 
 def test_too_little_data_says_how_much_is_needed():
-    with pytest.raises(UserError, match=r"100 rows are too few .* about 240 are needed"):
+    with pytest.raises(UserError, match=r"100 rows are too few .* about 240 in a row are needed"):
         counting(100)
 
 

@@ -120,7 +120,7 @@ def test_the_likelihood_of_an_untrained_flow_has_a_closed_form():
     w = h.log().mT + shift[:-1]
     walk = torch.distributions.Normal(torch.cat([torch.zeros_like(w[:1]), w[:-1]]), 1).log_prob(w)
     expected = -(walk.sum(2) - h.log().sum(1)).mean() + shift.square().mean() / 2
-    torch.testing.assert_close(model.likelihood_loss(h, torch.ones(40, 13)), expected)
+    torch.testing.assert_close(model.likelihood_loss(h.log()), expected)
 
 
 @pytest.mark.parametrize("method", ["rk4", "midpoint"])

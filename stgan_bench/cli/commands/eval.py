@@ -1,29 +1,37 @@
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stgan_bench.cli import compose, display
 from stgan_bench.errors import UserError
 
+if TYPE_CHECKING:
+    from stgan_bench.record import Record
+    from stgan_bench.runner.folder import RunFolder
+
 
 def run(overrides: Sequence[str]) -> None:
+    with display.showing_progress():
+        record, folder = score(overrides)
+    display.show_result(record, folder.path)
+
+
+def score(overrides: Sequence[str]) -> tuple["Record", "RunFolder"]:
     values = compose.settings("eval", overrides)
-    folder, samples, name = (values.pop(key) for key in ("run", "samples", "name"))
-    if bool(folder) == bool(samples) or bool(samples) != ("data" in values):
+    path, samples, name = (values.pop(key) for key in ("run", "samples", "name"))
+    if bool(path) == bool(samples) or bool(samples) != ("data" in values):
         raise UserError("eval takes either run=RUN_DIR, or data=NAME samples=FILE name=LABEL.")
 
     from stgan_bench.runner import stored
     from stgan_bench.runner.config import RunConfig, check
     from stgan_bench.runner.folder import RunFolder
 
-    with display.showing_progress():
-        if folder:
-            place = RunFolder.open(Path(folder))
-            config = place.read_config().model_dump()
-            values["metrics"] = compose.suite(values["metrics"], config["data"]["_task_"])
-            config |= {key: values[key] for key in ("metrics", "device", "threads", "output_dir")}
-            record = stored.score_again(place, check(RunConfig, config))
-        else:
-            record, place = stored.score_external(
-                check(RunConfig, compose.external_values(values, name or Path(samples).stem)), Path(samples)
-            )
-    display.show_result(record, place.path)
+    if samples:
+        return stored.score_external(
+            check(RunConfig, compose.external_values(values, name or Path(samples).stem)), Path(samples)
+        )
+    folder = RunFolder.open(Path(path))
+    config = folder.read_config().model_dump()
+    values["metrics"] = compose.suite(values["metrics"], config["data"]["_task_"])
+    config |= {key: values[key] for key in ("metrics", "device", "threads", "output_dir")}
+    return stored.score_again(folder, check(RunConfig, config)), folder

@@ -13,7 +13,7 @@ from stgan_bench.leaderboard import formats, regression
 from stgan_bench.leaderboard.build import Leaderboard, select
 from stgan_bench.leaderboard.layout import Layout
 from stgan_bench.leaderboard.rows import Row, rows_of
-from stgan_bench.leaderboard.store import PUBLISHED, read_records
+from stgan_bench.leaderboard.store import gather, read_records
 from stgan_bench.runner.config import Folder, Settings, check
 
 
@@ -43,14 +43,7 @@ def run(overrides: Sequence[str]) -> None:
     if config.against and config.against.resolve() == folder.resolve():
         raise UserError(f"The new leaderboard would replace {folder}, which it is compared with. Add out=OTHER_DIR.")
 
-    sources = [config.output_dir] * config.output_dir.is_dir() + list(map(Path, config.merge))
-    records = [record for source in sources for record in read_records(source)]
-    if config.published:
-        own = {record.data_hash for record in records}
-        beside = [record for record in read_records(PUBLISHED) if not own or record.data_hash in own]
-        records += [record.model_copy(update={"published": True}) for record in beside]
-    if not records:
-        raise UserError(f"There are no runs in {config.output_dir}. Train a model first, or add published=true.")
+    records = gather(config.output_dir, list(map(Path, config.merge)), config.published)
     leaderboard = Leaderboard(select(records, only.model, only.data), only.metric)
     leaderboard.write(folder, config.figures)
     show_tables([] if stored else leaderboard.layouts, folder)

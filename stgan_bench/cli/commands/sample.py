@@ -15,6 +15,7 @@ class SampleConfig(Machine):
     input: Folder | None
     label: str | None
     times: list[float] | None
+    clip: bool | None
     overwrite: bool
     seed: Seed
 
@@ -31,7 +32,9 @@ def run(overrides: Sequence[str]) -> None:
     from stgan_bench.runner import stored
     from stgan_bench.runner.folder import RunFolder
 
-    conditions = config.model_dump(include={"input", "label", "times"})
+    conditions = config.model_dump(include={"input", "label", "times", "clip"})
     with display.showing_progress():
-        request = stored.export(RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions)
+        request = stored.export(
+            RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions
+        )
     display.say(f"Wrote {request.n:,} samples to {out}")

@@ -39,10 +39,15 @@ class Forecasting(BaseModel):
 class GridData(Dataset):
     """Of the covered slots, the first 70% train, 10% validate and 20% test. Inputs may reach back across a cut."""
 
-    def __init__(self, frames: NDArray, start: np.datetime64, settings: Forecasting, covered: NDArray | None = None) -> None:
+    def __init__(
+        self, frames: NDArray, start: np.datetime64, settings: Forecasting, covered: NDArray | None = None
+    ) -> None:
         minutes, horizon, self.draws = settings.minutes, settings.horizon, settings.draws
         lookback = settings.lookback_days * DAY // minutes
-        self.frames, self.covered = frames.astype(np.float32), np.ones(len(frames), bool) if covered is None else covered
+        self.frames, self.covered = (
+            frames.astype(np.float32),
+            np.ones(len(frames), bool) if covered is None else covered,
+        )
         self.slots = start.astype("datetime64[m]").astype(int) // minutes + np.arange(len(frames))
         present, gaps = np.flatnonzero(self.covered), np.r_[0, np.cumsum(~self.covered)]
         cuts = [0, present[len(present) * 7 // 10], present[len(present) * 8 // 10], len(frames)]
@@ -80,7 +85,8 @@ class GridData(Dataset):
         spec, (first, last) = self.spec, self.spec.times(self.slots[[0, -1]])
         return self.facts | {
             "frames": f"{len(self.frames):,} of {'×'.join(map(str, spec.shape))}, every {spec.minutes} min, {first} to {last}",
-            "targets": ", ".join(f"{count:,} {split}" for split, count in self.split.items()) + f"; horizon {spec.horizon}",
+            "targets": ", ".join(f"{count:,} {split}" for split, count in self.split.items())
+            + f"; horizon {spec.horizon}",
         }
 
 
@@ -93,7 +99,9 @@ class PublishedGrid(GridData):
 class ToyGrid(GridData):
     """Rush hours into and out of a centre, quieter weekends, and weather that lasts for days."""
 
-    def __init__(self, side: Annotated[int, Field(ge=1)], days: PositiveInt, seed: NonNegativeInt, settings: Forecasting) -> None:
+    def __init__(
+        self, side: Annotated[int, Field(ge=1)], days: PositiveInt, seed: NonNegativeInt, settings: Forecasting
+    ) -> None:
         random, hours = np.random.default_rng(seed), np.arange(days * DAY // settings.minutes) * settings.minutes / 60
         centre = np.exp(-np.square(np.indices((side, side)) / side - 0.4).sum(0) / 0.1)
         morning, evening = (np.exp(-np.square(hours % 24 - peak) / 8)[:, None, None, None] for peak in (8, 18))
@@ -107,7 +115,9 @@ class ToyGrid(GridData):
 class OwnGrid(GridData):
     """Tables of trips, or a ready (slots, channels, H, W) array with its start."""
 
-    def __init__(self, path: Path, start: datetime | None, settings: Forecasting, tiling: Tiling, dialect: Dialect) -> None:
+    def __init__(
+        self, path: Path, start: datetime | None, settings: Forecasting, tiling: Tiling, dialect: Dialect
+    ) -> None:
         if is_array_file(path):
             frames = read_counts(path, "frames")
             if frames.ndim != 4 or start is None:

@@ -39,5 +39,7 @@ METRICS = (
     Metric("rmse", point, "lower", "Root mean squared error of the draws' mean, in trips."),
     Metric("mae", point, "lower", "Mean absolute error of the draws' mean, in trips."),
     Metric("mape", point, "lower", "Mean absolute percentage error, where there were at least 10 trips."),
-    Metric("interval_coverage", interval, None, "How often the truth lies between the 10% and 90% quantiles: ideally 0.8."),
+    Metric(
+        "interval_coverage", interval, None, "How often the truth lies between the 10% and 90% quantiles: ideally 0.8."
+    ),
 )

@@ -22,7 +22,11 @@ def plots(data: GridData, samples: NDArray) -> Iterator[Plot]:
     figure, panels = grid(6, columns=3, height=3)
     for row, slot in zip((panels[:3], panels[3:]), by_total[[-1, len(by_total) // 2]], strict=True):
         top = max(truth[slot].max(), 1)
-        maps = {f"truth, {times[slot]}": truth[slot], "forecast": mean[slot], "forecast − truth": mean[slot] - truth[slot]}
+        maps = {
+            f"truth, {times[slot]}": truth[slot],
+            "forecast": mean[slot],
+            "forecast − truth": mean[slot] - truth[slot],
+        }
         for panel, (title, values) in zip(row, maps.items(), strict=True):
             colours, span = ("RdBu_r", (-top / 2, top / 2)) if panel is row[-1] else ("viridis", (0, top))
             figure.colorbar(panel.imshow(values, colours, clim=span, origin="lower"), shrink=0.85)

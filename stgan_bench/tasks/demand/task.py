@@ -29,17 +29,23 @@ def _latest(spec: GridSpec, path: Path | None) -> tuple[NDArray, int]:
     if path and is_array_file(path):
         new = read_counts(path, "frames")
         if new.shape[1:] != spec.shape:
-            raise UserError(f"{path.name} has shape {new.shape}; expected the slots after the data's, each {spec.shape}.")
+            raise UserError(
+                f"{path.name} has shape {new.shape}; expected the slots after the data's, each {spec.shape}."
+            )
         frames, next_slot = np.concatenate([frames, new]), next_slot + len(new)
     elif path:
         if not (spec.grid and spec.dialect):
-            raise UserError("This run was not made from trips, so input= takes an .npy array of the slots that follow its data.")
+            raise UserError(
+                "This run was not made from trips, so input= takes an .npy array of the slots that follow its data."
+            )
         with Trips(path, Tiling(columns=list(spec.columns)), spec.dialect, spec.grid) as trips:
             frames, covered = trips.slot_flows(spec.minutes)
         next_slot = int(trips.days[0]) * spec.per_day + len(frames)
         frames = frames[np.flatnonzero(np.r_[True, ~covered])[-1] :]
     if len(frames) < spec.lookback:
-        raise UserError(f"A forecast needs the last {spec.lookback // spec.per_day} days whole: give them with input=FILE.")
+        raise UserError(
+            f"A forecast needs the last {spec.lookback // spec.per_day} days whole: give them with input=FILE."
+        )
     return frames[-spec.lookback :].astype(np.float32), next_slot
 
 
@@ -55,7 +61,9 @@ class Demand(Task[GridData, NDArray]):
         spec, targets = data.spec, data.targets[split]
         size = max(CHUNK_CELLS // (data.draws * spec.shape[1] * spec.shape[2]), 1)
         parts = [
-            forecast(model, spec, data.frames[part[:, None] + np.arange(-spec.lookback, 0)], data.slots[part], data.draws)
+            forecast(
+                model, spec, data.frames[part[:, None] + np.arange(-spec.lookback, 0)], data.slots[part], data.draws
+            )
             for part in np.split(targets, range(size, len(targets), size))
         ]
         return np.concatenate(parts, 1)
@@ -65,7 +73,11 @@ class Demand(Task[GridData, NDArray]):
 
     def read_samples(self, data: GridData, path: Path) -> NDArray:
         shape = (data.draws, data.split["test"], data.spec.horizon, *data.spec.shape)
-        return read_draws(path, shape, "draws, test targets, steps ahead, channels, rows, columns").clip(0).astype(np.float32)
+        return (
+            read_draws(path, shape, "draws, test targets, steps ahead, channels, rows, columns")
+            .clip(0)
+            .astype(np.float32)
+        )
 
     def export(self, model: Model, spec: GridSpec, request: Export) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
@@ -77,7 +89,12 @@ class Demand(Task[GridData, NDArray]):
             return
         draws = np.concatenate(list(chunks)).reshape(request.n, -1).astype(np.float64)
         step, channel, row, column = np.indices((spec.horizon, *spec.shape)).reshape(4, -1)
-        table = {"time": spec.times(slot + step).astype("datetime64[s]"), "channel": channel, "row": row, "column": column}
+        table = {
+            "time": spec.times(slot + step).astype("datetime64[s]"),
+            "channel": channel,
+            "row": row,
+            "column": column,
+        }
         if spec.grid:
             west, south, east, north = spec.grid.bounds()[row * spec.shape[2] + column].T
             table["channel"] = np.array(["outflow", "inflow"])[channel]

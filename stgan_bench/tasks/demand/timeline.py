@@ -48,7 +48,9 @@ class GridSpec:
     def require_lags(self, lags: Sequence[int]) -> None:
         if max(lags) > self.lookback:
             days = -(-max(lags) // self.per_day)
-            raise UserError(f"The model looks {max(lags)} slots back, and the data allows {self.lookback}. Set data.lookback_days={days}.")
+            raise UserError(
+                f"The model looks {max(lags)} slots back, and the data allows {self.lookback}. Set data.lookback_days={days}."
+            )
 
 
 class History(NamedTuple):
@@ -84,7 +86,9 @@ class Timeline:
         starts = np.arange(max(*lags, calendar_steps), len(self.frames) - horizon + 1)
         starts = starts[self.covered[starts[:, None] + offsets].all(1)]
         if not len(starts):
-            raise UserError(f"No training slot has data {max(lags)} slots before it. Give more days, or a shorter history.")
+            raise UserError(
+                f"No training slot has data {max(lags)} slots before it. Give more days, or a shorter history."
+            )
         calendar = torch.as_tensor(self.spec.calendar(self.slots), device=device)
         usable, around = torch.as_tensor(starts, device=device), torch.as_tensor(offsets, device=device)
         dated = torch.arange(horizon - calendar_steps, horizon, device=device)

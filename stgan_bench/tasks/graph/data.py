@@ -42,7 +42,9 @@ class GraphData(Dataset):
 
         random = np.random.default_rng(split)
         rank = random.permutation(count) + 1
-        tree = csgraph.minimum_spanning_tree(sparse.csr_array((rank, self.all_edges.T.astype(np.int32)), (nodes, nodes)))
+        tree = csgraph.minimum_spanning_tree(
+            sparse.csr_array((rank, self.all_edges.T.astype(np.int32)), (nodes, nodes))
+        )
         order = random.permutation(count)
         shuffled = self.all_edges[order[np.argsort(~np.isin(rank[order], tree.data), kind="stable")]]
         cut = 2 * (count - training) // 3
@@ -85,7 +87,9 @@ class PublishedGraph(GraphData):
 class ToyGraph(GraphData):
     """Communities of nodes with uneven degrees: nine edges in ten stay inside one."""
 
-    def __init__(self, nodes: Annotated[int, Field(ge=30)], communities: PositiveInt, seed: NonNegativeInt, split: NonNegativeInt) -> None:
+    def __init__(
+        self, nodes: Annotated[int, Field(ge=30)], communities: PositiveInt, seed: NonNegativeInt, split: NonNegativeInt
+    ) -> None:
         random, size = np.random.default_rng(seed), max(nodes // communities, 2)
         first = random.integers(nodes, size=5 * nodes)
         community = np.where(random.random(len(first)) < 0.9, first, random.permutation(first)) // size

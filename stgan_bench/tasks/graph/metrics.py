@@ -70,13 +70,21 @@ _STATISTICS = {
         "path_length": "Mean shortest path between connected nodes.",
         "largest_component": "Nodes in the largest component.",
     },
-    _communities: {"intra_community": "Edge density within classes.", "inter_community": "Edge density between classes."},
+    _communities: {
+        "intra_community": "Edge density within classes.",
+        "inter_community": "Edge density between classes.",
+    },
 }
 METRICS = (
     Metric("auc", link_prediction, "higher", "How often a held-out edge scores above a non-edge. Guessing gets 0.5."),
     Metric("ap", link_prediction, "higher", "Average precision on the held-out edges and as many non-edges."),
     Metric("auc_plus_ap", link_prediction, "higher", "Their sum, by which NetGAN's paper stops training."),
-    Metric("edge_overlap", edge_overlap, None, "The share of training edges that come back. Compare statistics only at equal overlap."),
+    Metric(
+        "edge_overlap",
+        edge_overlap,
+        None,
+        "The share of training edges that come back. Compare statistics only at equal overlap.",
+    ),
     *(
         Metric(name, compute, None, reading, real="train")
         for compute, readings in _STATISTICS.items()

@@ -41,19 +41,25 @@ def plots(data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
             panel.plot([p["overlap"] for p in points], [p.get(name, np.nan) for p in points], marks, color=colour)
         panel.set(title=name, xlabel="edge overlap")
     legend(figure, training_graph=REAL, generated=GENERATED, partly_rewired=INK)
-    yield Plot("overlap", "A model has learnt something where it is nearer the input than rewiring at equal overlap.", figure)
+    yield Plot(
+        "overlap", "A model has learnt something where it is nearer the input than rewiring at equal overlap.", figure
+    )
 
     graph = adjacency(real, nodes)
     shown = csgraph.breadth_first_order(graph, graph.sum(1).argmax(), return_predecessors=False)[:NODES_DRAWN]
     place = _layout(graph[shown][:, shown].toarray())
     figure, panels = grid(2, columns=2, height=4.5)
-    for panel, title, edges, colour in zip(panels, ("training", "generated"), (real, *graphs), (REAL, GENERATED), strict=False):
+    for panel, title, edges, colour in zip(
+        panels, ("training", "generated"), (real, *graphs), (REAL, GENERATED), strict=False
+    ):
         among = np.argwhere(np.triu(adjacency(edges, nodes)[shown][:, shown].toarray()))
         panel.add_collection(LineCollection(list(place[among]), colors=colour, linewidths=0.4, alpha=0.5))
         panel.scatter(*place.T, s=5, color=INK, zorder=3)
         panel.set(title=f"{title}: {len(among):,} edges")
         panel.set_axis_off()
-    yield Plot("graphs", f"The {len(shown)} nodes nearest to the largest hub, in the same places in both.", figure, True)
+    yield Plot(
+        "graphs", f"The {len(shown)} nodes nearest to the largest hub, in the same places in both.", figure, True
+    )
 
 
 def _layout(links: NDArray) -> NDArray:

@@ -58,7 +58,10 @@ def path_statistics(edges: NDArray, nodes: int) -> dict[str, float]:
             if not (new := int(np.bitwise_count(reached).sum()) - known):
                 break
             known, pairs, total = known + new, pairs + new, total + new * distance
-    return {"path_length": total / pairs, "largest_component": np.bincount(csgraph.connected_components(graph)[1]).max()}
+    return {
+        "path_length": total / pairs,
+        "largest_component": np.bincount(csgraph.connected_components(graph)[1]).max(),
+    }
 
 
 def community_statistics(edges: NDArray, labels: NDArray) -> dict[str, float]:

@@ -98,7 +98,9 @@ class Mesh1(NetworkData):
 class ToyNetwork(NetworkData):
     """Radios that circle their homes at one pace. A link is stronger the nearer they are, and flickers."""
 
-    def __init__(self, size: Annotated[int, Field(ge=3)], steps: PositiveInt, seed: NonNegativeInt, protocol: Protocol) -> None:
+    def __init__(
+        self, size: Annotated[int, Field(ge=3)], steps: PositiveInt, seed: NonNegativeInt, protocol: Protocol
+    ) -> None:
         random = np.random.default_rng(seed)
         home, phase = random.random(2 * size).view(complex), random.random(size)
         place = home + 0.15 * np.exp(2j * np.pi * (phase + np.arange(steps)[:, None] / 20))

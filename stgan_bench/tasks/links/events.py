@@ -55,7 +55,9 @@ class Events:
         if len(distinct) < 2:
             raise UserError("All the edges have the same time.")
         smallest, span = np.diff(distinct).min(), np.ptp(distinct)
-        return float(smallest if span / smallest < 2 * len(distinct) < len(self.time) else span / (USUAL_SNAPSHOTS - 1e-6))
+        return float(
+            smallest if span / smallest < 2 * len(distinct) < len(self.time) else span / (USUAL_SNAPSHOTS - 1e-6)
+        )
 
     def bins(self, binning: Binning) -> tuple[NDArray, int]:
         index = np.floor((self.time - binning.origin) / binning.step + 1e-9).astype(np.int64)

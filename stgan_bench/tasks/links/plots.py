@@ -17,7 +17,9 @@ def plots(data: NetworkData, samples: NDArray) -> Iterator[Plot]:
     figure, panels = grid(2 * len(shown), columns=max(len(shown), 2), height=2.7)
     cells = [(name, stack, index) for name, stack in (("true", truth), ("predicted", samples)) for index in shown]
     for panel, (name, stack, index) in zip(panels, cells, strict=True):
-        panel.imshow(np.ma.masked_equal(np.sqrt(stack[index]), 0), cmap="viridis_r", vmin=0, vmax=np.sqrt(data.spec.cap))
+        panel.imshow(
+            np.ma.masked_equal(np.sqrt(stack[index]), 0), cmap="viridis_r", vmin=0, vmax=np.sqrt(data.spec.cap)
+        )
         panel.set(title=f"{name}: snapshot {targets[index]}", xticks=[], yticks=[])
     yield Plot("snapshots", "Weights on a square-root scale, darker for heavier. White is no edge.", figure, True)
 

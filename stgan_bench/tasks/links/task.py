@@ -38,7 +38,9 @@ def _latest(spec: NetworkSpec, path: Path | None) -> NDArray:
     else:
         snapshots = Events.read(path, spec.binning.columns, spec.binning.dialect).snapshots(spec.binning, spec.names)
     if snapshots.shape[1:] != (spec.nodes, spec.nodes) or len(snapshots) < spec.history:
-        raise UserError(f"{path.name} gives snapshots of shape {snapshots.shape}; expected {(spec.history, spec.nodes, spec.nodes)}.")
+        raise UserError(
+            f"{path.name} gives snapshots of shape {snapshots.shape}; expected {(spec.history, spec.nodes, spec.nodes)}."
+        )
     return snapshots.clip(max=spec.cap)
 
 
@@ -71,7 +73,9 @@ class Links(Task[NetworkData, NDArray]):
         return data.snapshots[data.targets[split]]
 
     def read_samples(self, data: NetworkData, path: Path) -> NDArray:
-        return read_stack(path, data.split["test"], ("snapshot", *EDGE), np.array(data.spec.names), undirected=True).clip(0)
+        return read_stack(
+            path, data.split["test"], ("snapshot", *EDGE), np.array(data.spec.names), undirected=True
+        ).clip(0)
 
     def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
         before = _latest(spec, request.input)
@@ -79,10 +83,14 @@ class Links(Task[NetworkData, NDArray]):
         write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), undirected=True)
 
     def export_splits(self, data: NetworkData, folder: Path) -> None:
-        parts = {"train": data.snapshots[: data.training]} | {split: self.real(data, split) for split in ("validation", "test")}
+        parts = {"train": data.snapshots[: data.training]} | {
+            split: self.real(data, split) for split in ("validation", "test")
+        }
         for split, part in parts.items():
             for suffix in (".npy", ".csv"):
-                write_stack(folder / f"{split}{suffix}", len(part), [part], ("snapshot", *EDGE), np.array(data.spec.names), True)
+                write_stack(
+                    folder / f"{split}{suffix}", len(part), [part], ("snapshot", *EDGE), np.array(data.spec.names), True
+                )
 
     def plots(self, data: NetworkData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.links.plots import plots

@@ -41,7 +41,9 @@ class CityData(Dataset):
 
     def __init__(self, flows: NDArray, bounds: NDArray | None, chosen: NDArray, test: NDArray | None = None) -> None:
         if flows.shape[1] > MAX_TILES or flows.shape[1] < 2:
-            raise UserError(f"The trips touch {flows.shape[1]} tiles; 2 to {MAX_TILES} are possible. Change data.tile_metres.")
+            raise UserError(
+                f"The trips touch {flows.shape[1]} tiles; 2 to {MAX_TILES} are possible. Change data.tile_metres."
+            )
         order = np.random.default_rng(0).permutation(len(flows))
         order = order[chosen[order]]
         test = order[: len(order) // 5] if test is None else test[chosen[test]]
@@ -78,7 +80,11 @@ class ToyCity(CityData):
     """Trips that fall off with distance, go to work on weekdays and to the park at weekends, and follow the seasons."""
 
     def __init__(
-        self, side: Annotated[int, Field(ge=2)], days: Annotated[int, Field(ge=MIN_DAYS)], seed: NonNegativeInt, season: Season
+        self,
+        side: Annotated[int, Field(ge=2)],
+        days: Annotated[int, Field(ge=MIN_DAYS)],
+        seed: NonNegativeInt,
+        season: Season,
     ) -> None:
         random, dates = np.random.default_rng(seed), np.datetime64("2019-01-01") + np.arange(days)
         bounds = Grid(0, 0, 0.01, 0.01, side, side).bounds()

@@ -59,7 +59,9 @@ def weight(a: NDArray, b: NDArray, upper: bool = False) -> NDArray:
     bins = np.union1d(np.floor(values), np.r_[last_edges, last_edges - 1])
     place = np.searchsorted(bins, np.floor(values))
     counts = np.stack([np.bincount(row, minlength=len(bins)) for row in place])
-    on_edge = np.stack([np.bincount(row[x % 1 == 0], minlength=len(bins)) for row, x in zip(place, values, strict=True)])
+    on_edge = np.stack(
+        [np.bincount(row[x % 1 == 0], minlength=len(bins)) for row, x in zip(place, values, strict=True)]
+    )
     below, ends = counts.cumsum(1) - counts, np.searchsorted(bins, last_edges)
 
     found = np.zeros((len(a), len(b)))

@@ -54,7 +54,9 @@ def among_real(name: str, data: CityData, split: Split) -> NDArray:
 
 def pair_lists(name: str, data: CityData, samples: NDArray, split: Split) -> tuple[NDArray, NDArray, NDArray]:
     """One distance over the pairs of test days, of generated days, and of one of each."""
-    real, fake = (some(days, int(min(len(days), DAYS) / 1.5), seed) for seed, days in enumerate((data.days[split], samples)))
+    real, fake = (
+        some(days, int(min(len(days), DAYS) / 1.5), seed) for seed, days in enumerate((data.days[split], samples))
+    )
     return among_real(name, data, split), _among(name, data, samples), _distance(name, data)(real, fake).ravel()
 
 
@@ -75,13 +77,29 @@ def _published(name: str, trial: CityTrial) -> Scores:
 def _both(name: str, words: str) -> tuple[Metric, Metric]:
     compute = partial(_published, name)
     return (
-        Metric(f"{name}_js_mixed", compute, "lower", f"Fidelity: {words}, real to generated against real to real.", real="train"),
-        Metric(f"{name}_js_synthetic", compute, "lower", f"Diversity only: {words} among generated days.", real="train"),
+        Metric(
+            f"{name}_js_mixed",
+            compute,
+            "lower",
+            f"Fidelity: {words}, real to generated against real to real.",
+            real="train",
+        ),
+        Metric(
+            f"{name}_js_synthetic", compute, "lower", f"Diversity only: {words} among generated days.", real="train"
+        ),
     )
 
 
 METRICS = (
-    Metric("distance", energy_distance, "lower", "Energy distance to the held-out days. Real days score about 0.", real="train"),
-    Metric("copy_rate", copy_rate, "lower", "The share of samples that are near-copies of a training day.", real="test"),
+    Metric(
+        "distance",
+        energy_distance,
+        "lower",
+        "Energy distance to the held-out days. Real days score about 0.",
+        real="train",
+    ),
+    Metric(
+        "copy_rate", copy_rate, "lower", "The share of samples that are near-copies of a training day.", real="test"
+    ),
     *(metric for name, words in PAIRWISE.items() for metric in _both(name, words)),
 )

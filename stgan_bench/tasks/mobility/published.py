@@ -46,7 +46,9 @@ def daily_flows(file: PublicFile) -> NDArray:
             with writing(target) as archive:
                 np.savez_compressed(archive, od=flows, dates=DATES.astype(str))
         except (OSError, ValueError) as error:
-            raise unavailable(f"the daily files of {file.url}, stacked by date under the key 'od',", target, error) from error
+            raise unavailable(
+                f"the daily files of {file.url}, stacked by date under the key 'od',", target, error
+            ) from error
     flows = read_array(target, "od")
     if not _is_published(flows, file):
         raise UserError(f"{target} does not hold the published matrices. Move it away to have them downloaded.")

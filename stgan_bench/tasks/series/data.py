@@ -1,68 +1,133 @@
-"""Series cut into windows and split, and the data sets that ship with the benchmark."""
+"""Series cut into windows and split."""
 
-import csv
+import copy
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, Field
 
-from stgan_bench.contracts import SPLITS, Dataset, Split, Trial
+from stgan_bench.contracts import SPLITS, Dataset, Fraction, Split, Trial
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
-from stgan_bench.io.download import PublicFile
+from stgan_bench.nn.gaps import interpolated
 from stgan_bench.nn.subset import some
-from stgan_bench.tasks.series.windows import Column, SeriesSpec, Windows
-
-Window = Annotated[int, Field(ge=2)]
-Rotation = Annotated[int, Field(ge=0, lt=20)]  # shifts the cycle below by half stretches
+from stgan_bench.tasks.series.windows import Column, Layout, SeriesSpec, Windows
 
 # Of every ten stretches, seven train (0), one validates (1) and two test (2). Spreading them out lets
 # every split see every part of a trend.
 CYCLE = np.array([0, 0, 2, 0, 0, 1, 0, 2, 0, 0])
-WINDOWS_PER_STRETCH = 4
+WINDOWS_PER_STRETCH, USUAL_WINDOW, MAX_CODES = 4, 24, 32
 MIN_SCORED, MAX_SCORED, MAX_SCORED_VALUES = 256, 20_000, 16_000_000
+MAX_FEATURES, MAX_WINDOW_VALUES = 1000, 250_000
+MIN_HELD_OUT = 4  # windows in any split
+DROP_SEED = 56789  # GT-GAN's
+
+
+class Cutting(BaseModel):
+    window: Annotated[int, Field(ge=2)] | None = None  # by default 24, or the sequences' own length
+    holdout: bool = True
+    split: Annotated[int, Field(ge=0, lt=20)] = 0  # shifts the cycle by half stretches
+    drop: Fraction = 0.0  # the share of time steps hidden from the model
+    gaps: Literal["keep", "skip"] = "keep"  # windows in which values are really missing
 
 
 class SeriesData(Dataset):
-    """Rows in time order. Each belongs to a stretch and to one split, and no window leaves its split."""
+    """Rows in time order. Each belongs to a stretch and to one split, and no window leaves its split.
+
+    `rows` is the truth, with NaN where there is none. `seen` is what a model may know of it.
+    """
 
     def __init__(
-        self, sequences: Sequence[NDArray], names: Sequence[str], window: int, holdout: bool, split: int
+        self,
+        sequences: Sequence[NDArray],
+        names: Sequence[str],
+        cutting: Cutting,
+        labels: NDArray | None = None,
+        layout: Layout | None = None,
+        independent: bool = True,
     ) -> None:
-        self.window, self.names = window, list(names)
+        """`labels` has one for each sequence. Sequences that are not `independent` are pieces of one series."""
+        self.cutting, self.names, self.layout = cutting, list(names), layout or Layout()
+        self.window = window = cutting.window or USUAL_WINDOW
+        if len(names) > MAX_FEATURES or window * len(names) > MAX_WINDOW_VALUES:
+            raise UserError(
+                f"{len(names):,} features in windows of {window:,} are past the limits: {MAX_FEATURES:,} features, and "
+                f"{MAX_WINDOW_VALUES:,} values in a window."
+            )
+        lengths = np.array([len(rows) for rows in sequences])
         self.rows = np.concatenate(sequences, dtype=np.float64)
-        self.sequence = np.repeat(np.arange(len(sequences)), [len(rows) for rows in sequences])
-        if len(sequences) >= len(CYCLE):  # enough independent sequences to deal them out whole
-            self.stretch = self.sequence + split
+        self.sequence = np.repeat(np.arange(len(lengths)), lengths)
+        self.label_names, self.label = np.unique([] if labels is None else labels, return_inverse=True)
+        self.seen = _dropped(self.rows, lengths, window, cutting.drop)
+        if independent and (lengths >= window).sum() >= len(CYCLE):  # enough to deal them out whole
+            place = np.argsort(np.argsort(self.label, kind="stable")) if labels is not None else np.arange(len(lengths))
+            self.stretch = place[self.sequence] + cutting.split
         else:
             length = WINDOWS_PER_STRETCH * window
-            self.stretch = (np.arange(len(self.rows)) + split * length // 2) // length
-        self.assign(CYCLE[self.stretch % len(CYCLE)] if holdout else np.zeros_like(self.stretch))
+            self.stretch = (np.arange(len(self.rows)) + cutting.split * length // 2) // length
+        self.assign(CYCLE[self.stretch % len(CYCLE)] * cutting.holdout)
 
-        if holdout and (self.split["validation"] < window // 2 or len(self.stretches("test")) < 2):
-            needed = len(CYCLE) * WINDOWS_PER_STRETCH * window
+        if cutting.holdout and min(self.split.values()) < MIN_HELD_OUT:
             raise UserError(
-                f"{len(self.rows):,} rows are too few to hold data out at data.window={window}: about {needed:,} "
-                "are needed. Use a shorter window, or data.holdout=0 to train on everything."
+                f"{len(self.rows):,} rows are too few to hold data out at data.window={window}: about "
+                f"{len(CYCLE) * WINDOWS_PER_STRETCH * window:,} in a row are needed, or {len(CYCLE) * MIN_HELD_OUT} sequences "
+                "of one window. Use a shorter window, or data.holdout=0 to train on everything."
             )
 
     def assign(self, role: NDArray) -> None:
         """Make the windows, given each row's split (0, 1 or 2)."""
+        window, missing = self.window, np.isnan(self.rows)
         run = np.cumsum(np.r_[0, (np.diff(role) != 0) | (np.diff(self.sequence) != 0)])
-        starts = np.flatnonzero(run[: max(len(run) - self.window + 1, 0)] == run[self.window - 1 :])
+        starts = np.flatnonzero(run[: max(len(run) - window + 1, 0)] == run[window - 1 :])
+        absent = np.r_[0, missing.sum(1).cumsum()]
+        allowed = 0 if self.cutting.gaps == "skip" else window * len(self.names) - 1
+        starts = starts[absent[starts + window] - absent[starts] <= allowed]
+        self.has_gaps = bool((absent[starts + window] > absent[starts]).any())
         self.starts = {name: starts[role[starts] == index] for index, name in enumerate(SPLITS)}
         self.split = {name: len(starts) for name, starts in self.starts.items()}
-        if self.split["train"] < 2:
-            raise UserError(f"The data has no run of more than data.window={self.window} rows to train on.")
-        self.is_train = role == 0
+        if self.split["train"] < MIN_HELD_OUT:
+            raise UserError(
+                f"There are {self.split['train']} training windows of {window} steps, and at least {MIN_HELD_OUT} are needed. "
+                f"The longest sequence has {np.bincount(self.sequence).max():,} rows: lower data.window."
+            )
+
+        edges = np.zeros(len(role) + 1, int)
+        edges[self.starts["train"]] += 1
+        edges[self.starts["train"] + window] -= 1
+        self.is_train = edges.cumsum()[:-1] > 0
+        self._measure()
+        columns = tuple(map(_column, self.names, self.seen[self.is_train].T))
+        labels, shares = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
+        shares = np.pad(shares, (0, max(len(labels) - len(shares), 0)))[: len(labels)] / self.split["train"]
+        gaps = self.has_gaps or self.cutting.drop > 0
+        self.spec = SeriesSpec(window, columns, gaps, labels, tuple(shares.tolist()), self.layout)
+        places = (part.astype(np.int64) for part in (self.label, *self.starts.values()))
+        self.hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places)
+
+    def _measure(self) -> None:
         train = self.rows[self.is_train]
-        self.mean, self.deviation = train.mean(0), np.where(np.ptp(train, 0) > 0, train.std(0), 1)
-        self.spec = SeriesSpec(self.window, tuple(map(_column, self.names, train.T)))
-        self.hash = digest(self.rows, self.window, self.names, *(s.astype(np.int64) for s in self.starts.values()))
+        if (empty := np.isnan(self.seen[self.is_train]).all(0)).any():
+            raise UserError(
+                f"'{self.names[empty.argmax()]}' has no value in the training rows. Leave it out with data.features=."
+            )
+        self.mean = np.nanmean(train, 0)
+        self.deviation = np.where(np.nanmax(train, 0) > np.nanmin(train, 0), np.nanstd(train, 0), 1)
+
+    @cached_property
+    def _as_seen(self) -> "SeriesData":
+        view = copy.copy(self)
+        view.rows, view.has_gaps = self.seen, True
+        view._measure()
+        return view
+
+    def for_scoring(self, split: Split) -> "SeriesData":
+        """Validation chooses the weights, so it too may know only what the model sees."""
+        return self._as_seen if split == "validation" and self.cutting.drop else self
 
     @property
     def sample_count(self) -> int:
@@ -73,13 +138,30 @@ class SeriesData(Dataset):
     def scored_starts(self, split: Split, limit: int | None = None) -> NDArray:
         return some(self.starts[split], min(limit or self.sample_count, self.sample_count))
 
+    def cut(self, rows: NDArray, starts: NDArray) -> NDArray:
+        return rows[starts[:, None] + np.arange(self.window)]
+
+    def _filled(self, windows: NDArray) -> NDArray:
+        parts = torch.as_tensor(windows).split(max(2**20 // windows[:1].size, 1))
+        return torch.cat([interpolated(part, torch.as_tensor(self.mean)) for part in parts]).numpy()
+
     def at(self, starts: NDArray) -> NDArray:
-        """The windows that begin at these rows: (N, T, D), in real units."""
-        return self.rows[starts[:, None] + np.arange(self.window)]
+        """The windows that begin at these rows: (N, T, D), in real units, with straight lines across any gaps."""
+        return self._filled(self.cut(self.rows, starts)) if self.has_gaps else self.cut(self.rows, starts)
+
+    def as_observed(self, samples: NDArray) -> NDArray:
+        """Where the truth has gaps, samples get the gaps of training windows, and the same lines across them."""
+        if not self.has_gaps:
+            return samples
+        starts = np.resize(self.scored_starts("train", len(samples)), len(samples))
+        return self._filled(np.where(np.isnan(self.cut(self.rows, starts)), np.nan, samples))
 
     def windows(self, split: Split, limit: int | None = None) -> NDArray:
         """The split's windows in time order, or a fixed choice of them if there are more than are scored."""
         return self.at(self.scored_starts(split, limit))
+
+    def labels_at(self, starts: NDArray) -> NDArray:
+        return self.label[self.sequence[starts]] if len(self.label) else np.zeros(len(starts), np.int64)
 
     def standardised(self, windows: NDArray) -> NDArray:
         return ((windows - self.mean) / self.deviation).astype(np.float32)
@@ -89,79 +171,48 @@ class SeriesData(Dataset):
         low, high = np.array([(column.low, column.high) for column in self.spec.columns]).T
         return ((windows - low) / np.where(high > low, high - low, 1)).astype(np.float32)
 
-    def stretches(self, split: Split) -> NDArray:
-        return np.unique(self.stretch[self.starts[split]])
-
     def train(self, device: torch.device) -> Windows:
-        starts = (np.cumsum(self.is_train) - 1)[self.starts["train"]]
-        rows = self.rows[self.is_train]
-        return Windows(torch.as_tensor(rows, device=device), torch.as_tensor(starts, device=device), self.window)
+        parts = (
+            self.seen[self.is_train],
+            (np.cumsum(self.is_train) - 1)[self.starts["train"]],
+            self.labels_at(self.starts["train"]),
+        )
+        rows, starts, labels = (torch.as_tensor(part, device=device) for part in parts)
+        return Windows(rows, starts, self.window, labels)
 
     def describe(self) -> dict[str, str]:
-        return {
-            "rows": f"{len(self.rows):,}",
-            "features": f"{self.spec.features}: {', '.join(column.name for column in self.spec.columns)}",
-            "windows": f"of {self.window} steps: " + ", ".join(f"{n:,} {name}" for name, n in self.split.items()),
+        missing, names = np.isnan(self.rows), self.names if len(self.names) <= 40 else [*self.names[:40], "…"]
+        facts = {"rows": f"{len(self.rows):,}", "features": f"{len(self.names)}: {', '.join(names)}"}
+        if missing.any():
+            facts["gaps"] = f"{missing.mean():.1%} of the values, in {missing.any(1).sum():,} rows"
+        if self.cutting.drop:
+            facts["dropped"] = f"{self.cutting.drop:.0%} of the time steps are hidden from the model"
+        if self.spec.labels:
+            facts["labels"] = ", ".join(self.spec.labels)
+        return facts | {
+            "windows": f"of {self.window} steps: " + ", ".join(f"{n:,} {name}" for name, n in self.split.items())
         }
 
 
 SeriesTrial = Trial[SeriesData, NDArray]  # samples are (N, T, D), in real units
 
 
+def _dropped(rows: NDArray, lengths: NDArray, window: int, share: float) -> NDArray:
+    """As GT-GAN does: whole steps go, so many from each sequence of one window, or from all the rows of a long one."""
+    if not share:
+        return rows
+    seen, random = rows.copy(), torch.Generator().manual_seed(DROP_SEED)
+    for part in seen.reshape(len(lengths) if (lengths == window).all() else 1, -1, rows.shape[1]):
+        part[torch.randperm(len(part), generator=random)[: int(share * len(part))].numpy()] = np.nan
+    return seen
+
+
 def _column(name: str, values: NDArray) -> Column:
     """Samples keep the data's decimals, or as many as resolve a ten-millionth of its range."""
-    low, high = float(values.min()), float(values.max())
+    given = values[~np.isnan(values)]
+    distinct = np.unique(given)
+    low, high = float(distinct[0]), float(distinct[-1])
     finest = max(7 - math.floor(math.log10(high - low or 1.0)), 1)
-    decimals = next((d for d in range(finest) if np.array_equal(values.round(d), values)), finest)
-    return Column(name, low, high, decimals)
-
-
-class Sines(SeriesData):
-    """Independent sine waves. `code` is what TimeGAN's and GT-GAN's code draws; `paper` is what they describe."""
-
-    def __init__(
-        self,
-        recipe: Literal["code", "paper"],
-        sequences: Annotated[int, Field(ge=200)],
-        features: PositiveInt,
-        seed: NonNegativeInt,
-        window: Window,
-        holdout: bool,
-        split: Rotation,
-    ) -> None:
-        frequency, phase = np.random.default_rng(seed).random((2, sequences, 1, features))
-        t = np.arange(window)[:, None]
-        if recipe == "code":
-            waves = (np.sin(0.1 * frequency * t + 0.1 * phase) + 1) / 2
-        else:
-            waves = np.sin(2 * np.pi * frequency * t + np.pi * (2 * phase - 1))
-        names = [f"wave_{index}" for index in range(features)]
-        # Rounding gives the same hash whichever library computed the sine.
-        super().__init__(list(waves.round(6)), names, window, holdout, split)
-        self.recipe = recipe
-
-    def unit(self, windows: NDArray) -> NDArray:
-        """The published code scores its sines as they are, in [0.5, 1]."""
-        return windows.astype(np.float32) if self.recipe == "code" else super().unit(windows)
-
-
-class Goog(SeriesData):
-    """The daily share prices that matplotlib ships."""
-
-    def __init__(self, window: Window, holdout: bool, split: Rotation) -> None:
-        from matplotlib import cbook
-
-        with np.load(cbook.get_sample_data("goog.npz", asfileobj=False)) as archive:
-            table = archive["price_data"]
-        names = [name for name in table.dtype.names if name != "date"]
-        super().__init__([np.column_stack([table[name] for name in names])], names, window, holdout, split)
-
-
-class PublicSeries(SeriesData):
-    """A published CSV file, oldest row first. Every column but `date` is a feature."""
-
-    def __init__(self, file: PublicFile, window: Window, holdout: bool, split: Rotation) -> None:
-        with file.fetch().open(encoding="utf-8") as lines:
-            names = {index: name for index, name in enumerate(next(csv.reader(lines))) if name != "date"}
-            rows = np.loadtxt(lines, delimiter=",", quotechar='"', usecols=list(names))
-        super().__init__([rows], list(names.values()), window, holdout, split)
+    decimals = next((d for d in range(finest) if np.array_equal(distinct.round(d), distinct)), finest)
+    are_codes = len(distinct) <= min(MAX_CODES, len(given) // 10)
+    return Column(name, low, high, decimals, tuple(distinct.tolist()) if are_codes else ())

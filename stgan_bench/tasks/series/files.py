@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,24 +15,44 @@ from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.windows import SeriesSpec
 
 
-def write_windows(path: Path, spec: SeriesSpec, count: int, chunks: Iterable[NDArray]) -> None:
+class Chunk(NamedTuple):
+    windows: NDArray
+    labels: NDArray | None = None  # their numbers
+
+
+def write_windows(path: Path, spec: SeriesSpec, count: int, chunks: Iterable[Chunk]) -> None:
     from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
 
     if file_kind(path, *TABLES, ".npy") == ".npy":
-        write_array(path, count, chunks)
+        write_array(path, count, (chunk.windows for chunk in chunks))
     else:
         write_table(path, _rows(spec, chunks))
 
 
-def _rows(spec: SeriesSpec, chunks: Iterable[NDArray]) -> Iterator[dict[str, NDArray]]:
-    done = 0
-    for windows in chunks:
+def _rows(spec: SeriesSpec, chunks: Iterable[Chunk]) -> Iterator[dict[str, NDArray]]:
+    layout, done = spec.layout, 0
+    times = {name: np.array(values) for name, values in (layout.times or {"step": range(spec.window)}).items()}
+    for name, values in list(times.items())[:1]:
+        if layout.dated:
+            dates = values.astype("datetime64")
+            times[name] = (
+                dates if dates.dtype == "datetime64[D]" else dates.astype(np.result_type(dates, "datetime64[s]"))
+            )
+        elif not (values % 1).any():
+            times[name] = values.astype(np.int64)
+    for windows, labels in chunks:
         sequence, step = np.indices(windows.shape[:2]).reshape(2, -1)
-        columns = {"sequence": sequence + done, "step": step}
+        columns = {layout.id: sequence + done} | {name: values[step] for name, values in times.items()}
+        if labels is not None:
+            columns[layout.label] = np.array(spec.labels)[labels][sequence]
         for column, values in zip(spec.columns, windows.reshape(-1, spec.features).T, strict=True):
-            columns[column.name] = values if column.decimals else values.astype(np.int64)
+            given = np.nan_to_num(values)
+            columns[column.name] = np.ma.array(
+                given if column.decimals else given.astype(np.int64), mask=np.isnan(values)
+            )
         done += len(windows)
-        yield columns
+        added = [name for name in columns if name not in layout.order]
+        yield {name: columns[name] for name in (*added, *layout.order) if name in columns}
 
 
 def read_samples(data: SeriesData, path: Path) -> NDArray:
@@ -52,7 +73,8 @@ def read_samples(data: SeriesData, path: Path) -> NDArray:
             f"{path.name} is not in real units, or has its features in another order: {column.name} runs from "
             f"{values.min():g} to {values.max():g}; expected about {column.low:g} to {column.high:g}."
         )
-    return spec.conform(some(samples, count))
+    # With labels, sample k stands for the label of training window k, so the order has to stay.
+    return data.as_observed(spec.conform(samples[:count] if spec.labels else some(samples, count)))
 
 
 def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
@@ -61,11 +83,8 @@ def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
     table = Table(path, Dialect())
     rows, names = table.read(), [column.name for column in spec.columns]
     if table.has_header:
-        features, sequence, step = (
-            list(map(table.require, names)),
-            table.find("sequence", "sample", "id"),
-            table.find("step"),
-        )
+        features, sequence = list(map(table.require, names)), table.find(spec.layout.id, "sample", "id")
+        step = table.find(*spec.layout.times, "step") if len(spec.layout.times) < 2 else None
     elif len(table.columns) == len(names) + 2:
         sequence, step, *features = table.columns
     elif len(table.columns) == len(names):
@@ -73,14 +92,11 @@ def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
     else:
         raise UserError(f"{path.name} has {len(table.columns)} columns; expected sequence, step, {', '.join(names)}.")
     values = np.column_stack([table.numbers(rows[name]) for name in features])
-    table.refuse(rows.iloc[:, 0].rename("any"), np.isnan(values).any(1), "begins a row with a missing value")
-    ids, labels = (
-        table.text(rows[sequence]).factorize(sort=True) if sequence else (np.arange(len(rows)) // spec.window, [])
-    )
+    for name, column in zip(features, values.T, strict=True):
+        table.refuse(rows[name], np.isnan(column), "is missing, and samples must be whole")
+    labels, ids = table.numbered(rows[sequence]) if sequence else (None, np.arange(len(rows)) // spec.window)
     if (wrong := np.bincount(ids) != spec.window).any():
-        which = f"sequence {labels[wrong.argmax()]}" if sequence else "the last sequence"
+        which = "the last sequence" if labels is None else f"sequence {labels[wrong.argmax()]}"
         raise UserError(f"{path.name}: {which} has {np.bincount(ids)[wrong.argmax()]} rows; expected {spec.window}.")
-    if sequence and table.kind(rows[sequence]) == "number":
-        ids = table.numbers(rows[sequence])
-    order = np.lexsort([table.numbers(rows[step]), ids] if step else [ids])
+    order = np.lexsort([table.instants(rows[step]), ids] if step else [ids])
     return values[order].reshape(-1, spec.window, spec.features)

@@ -26,14 +26,14 @@ class Scaler(nn.Module):
 
     def fit(self, rows: Tensor) -> None:
         if self.scaling == "standard":
-            mean = rows.mean(0)
-            self.knots.copy_(torch.stack([mean, mean + rows.std(0, correction=0)], 1))
+            mean = rows.nanmean(0)
+            self.knots.copy_(torch.stack([mean, mean + (rows - mean).square().nanmean(0).sqrt()], 1))
         else:
             levels = torch.linspace(0, 1, self.knots.shape[1], dtype=rows.dtype, device=rows.device)
-            self.knots.copy_(torch.stack([column.quantile(levels) for column in rows.T]))
+            self.knots.copy_(torch.stack([column.nanquantile(levels) for column in rows.T]))
 
     def forward(self, x: Tensor) -> Tensor:
-        """(..., D) in real units to float32."""
+        """(..., D) in real units to float32. A gap stays a gap."""
         values = x.flatten(0, -2).T.contiguous()
         segments = self.knots.shape[1] - 1
         below = torch.searchsorted(self.knots, values)
@@ -43,6 +43,7 @@ class Scaler(nn.Module):
         position = segment + (values - low) / (high - low).where(high > low, 1.0)
         # A value that several knots share takes the middle of their levels.
         level = torch.where(up_to - below > 1, (below + up_to - 1) / 2, position) / segments
+        level = level.masked_fill(values.isnan(), torch.nan)
         if self.scaling == "quantile_normal":
             level = torch.special.ndtri(level.clamp(0.5 / QUANTILES, 1 - 0.5 / QUANTILES))
         return level.T.reshape(x.shape).float().contiguous()

@@ -1,27 +1,56 @@
 """The series task: how its samples are drawn, judged in words, and written out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from stgan_bench.contracts import SPLITS, Export, Model, Plot, Scores, Split, Task, copying, sampled
+from stgan_bench.errors import UserError, unknown
 from stgan_bench.tasks.series import files
 from stgan_bench.tasks.series.data import SeriesData
+from stgan_bench.tasks.series.files import Chunk
 from stgan_bench.tasks.series.metrics import METRICS
 from stgan_bench.tasks.series.metrics.distances import LIMITS
-from stgan_bench.tasks.series.windows import SeriesSpec
+from stgan_bench.tasks.series.windows import Conditions, SeriesSpec
 
 CHUNK_STEPS = 24 * 512  # sampled at once
 
 
-def generate(model: Model, spec: SeriesSpec, n: int) -> Iterator[NDArray]:
-    """`n` windows in chunks, each rounded and clipped as the training data is."""
-    size, shape = max(CHUNK_STEPS // spec.window, 1), (spec.window, spec.features)
+def generate(
+    model: Model,
+    spec: SeriesSpec,
+    n: int,
+    labels: NDArray | None,
+    times: Sequence[float] | None = None,
+    clip: bool = True,
+) -> Iterator[Chunk]:
+    """`n` windows in chunks, with the training data's decimals and range."""
+    size, steps = max(CHUNK_STEPS // spec.window, 1), len(times) if times else spec.window
     for done in range(0, n, size):
-        count = min(size, n - done)
-        yield spec.conform(sampled(model, count, None, shape))
+        part = None if labels is None else labels[done : done + size]
+        asked = Conditions(
+            None if part is None else torch.as_tensor(part, device=model.device),
+            torch.tensor(times, device=model.device) if times else None,
+        )
+        windows = sampled(model, min(size, n - done), asked, (steps, spec.features))
+        yield Chunk(spec.conform(windows, clip), part)
+
+
+def _labels(model: Model, spec: SeriesSpec, request: Export) -> NDArray | None:
+    """The one asked for, or a draw in the training data's proportions."""
+    if not (spec.labels and "labels" in getattr(model, "conditions", ())):
+        if request.label is not None:
+            raise UserError("label= needs a conditional model, such as rcgan, trained on data with labels.")
+        return None
+    if request.label is None:
+        return torch.tensor(spec.label_shares).multinomial(request.n, replacement=True).numpy()
+    if request.label not in spec.labels:
+        raise unknown("label", request.label, spec.labels)
+    return np.full(request.n, spec.labels.index(request.label))
 
 
 class Series(Task[SeriesData, NDArray]):
@@ -31,10 +60,13 @@ class Series(Task[SeriesData, NDArray]):
     default_samples = 1000
     rank_by = "distance"
     guards = ("copy_rate",)
+    conditions = ("label", "times", "clip")
 
     def draw(self, model: Model, data: SeriesData, split: Split) -> NDArray:
-        count = min(LIMITS[split] or data.sample_count, data.sample_count)
-        return np.concatenate(list(generate(model, data.spec, count)))
+        """With labels, sample k is asked to have that of the k-th scored training window."""
+        starts = data.scored_starts("train", LIMITS[split])
+        chunks = generate(model, data.spec, len(starts), data.labels_at(starts) if data.spec.labels else None)
+        return data.for_scoring(split).as_observed(np.concatenate([chunk.windows for chunk in chunks]))
 
     def real(self, data: SeriesData, split: Split) -> NDArray:
         return data.windows(split)
@@ -43,13 +75,25 @@ class Series(Task[SeriesData, NDArray]):
         return files.read_samples(data, path)
 
     def export(self, model: Model, spec: SeriesSpec, request: Export) -> None:
-        files.write_windows(request.out, spec, request.n, generate(model, spec, request.n))
+        if request.times is not None:
+            if "times" not in getattr(model, "conditions", ()):
+                raise UserError("times= needs a model in continuous time: gtgan.")
+            if not request.times or not 0 <= min(request.times) <= max(request.times) <= spec.window - 1:
+                raise UserError(f"times= counts in steps, from 0 to {spec.window - 1}, as in times=[0,0.5,1].")
+            name = "step" if all(column.name != "step" for column in spec.columns) else "synthetic_step"
+            spec = replace(spec, layout=replace(spec.layout, times={name: list(request.times)}, dated=False))
+        chunks = generate(
+            model, spec, request.n, _labels(model, spec, request), request.times, request.clip is not False
+        )
+        files.write_windows(request.out, spec, request.n, chunks)
 
     def export_splits(self, data: SeriesData, folder: Path) -> None:
+        """The training and validation windows are as a model sees them, gaps included."""
         for split in SPLITS:
-            starts = data.starts[split]
+            starts, rows = data.starts[split], data.rows if split == "test" else data.seen
             for suffix in (".npy", ".csv") if len(starts) else ():
-                chunks = map(data.at, np.array_split(starts, len(starts) // 512 + 1))
+                parts = np.array_split(starts, len(starts) // 512 + 1)
+                chunks = (Chunk(data.cut(rows, p), data.labels_at(p) if data.spec.labels else None) for p in parts)
                 files.write_windows(folder / f"{split}{suffix}", data.spec, len(starts), chunks)
 
     def plots(self, data: SeriesData, samples: NDArray) -> Iterator[Plot]:

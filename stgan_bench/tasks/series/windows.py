@@ -1,7 +1,8 @@
 """What a series model is given: the data's shape, and its training windows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,21 +18,56 @@ class Column:
     low: float
     high: float
     decimals: int
+    codes: tuple[float, ...] = ()  # all its values, if they are few
+
+    def conform(self, values: NDArray, clip: bool) -> NDArray:
+        if self.codes:
+            codes = np.array(self.codes)
+            return codes[np.searchsorted((codes[1:] + codes[:-1]) / 2, values)]
+        rounded = values.round(self.decimals)
+        return rounded.clip(self.low, self.high) if clip else rounded
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How windows are written as a table, so that it looks like the one that was read."""
+
+    id: str = "sequence"
+    label: str = "label"
+    times: dict[str, list[str] | list[float]] = field(default_factory=dict)  # each column's value at each step
+    dated: bool = False  # the first of those columns holds ISO dates
+    order: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class SeriesSpec:
     window: int
     columns: tuple[Column, ...]
+    gaps: bool = False  # the training windows hold NaN
+    labels: tuple[str, ...] = ()
+    label_shares: tuple[float, ...] = ()
+    layout: Layout = field(default_factory=Layout)
 
     @property
     def features(self) -> int:
         return len(self.columns)
 
-    def conform(self, windows: NDArray) -> NDArray:
-        """Within the observed range, and with the data's decimals."""
-        low, high, decimals = np.array([(c.low, c.high, c.decimals) for c in self.columns]).T
-        return (np.rint(windows * 10**decimals) / 10**decimals).clip(low, high)
+    def conform(self, windows: NDArray, clip: bool = True) -> NDArray:
+        """With the data's decimals or codes, and within its range."""
+        by_feature = np.moveaxis(windows, -1, 0).copy()
+        return np.stack([c.conform(values, clip) for c, values in zip(self.columns, by_feature, strict=True)], -1)
+
+
+class Conditions(NamedTuple):
+    """What a sample is asked to be. A model that cannot tell is not asked, except for labels when it is scored."""
+
+    labels: Tensor | None = None  # (n,)
+    times: Tensor | None = None  # in steps, from 0 to T − 1
+
+
+class Labelled(NamedTuple):
+    x: Tensor
+    label: Tensor
 
 
 @dataclass(frozen=True)
@@ -41,6 +77,7 @@ class Windows:
     rows: Tensor  # (R, D)
     starts: Tensor  # (N,)
     length: int
+    labels: Tensor  # (N,); all 0 if the data has none
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -50,7 +87,11 @@ class Windows:
         return self.rows.unfold(0, self.length, 1).mT.index_select(0, self.starts[index])
 
     def draw(self, size: int) -> Tensor:
-        return self[torch.randint(len(self), (size,), device=self.rows.device)]
+        return self.draw_labelled(size).x
+
+    def draw_labelled(self, size: int) -> Labelled:
+        index = torch.randint(len(self), (size,), device=self.rows.device)
+        return Labelled(self[index], self.labels[index])
 
     def chunks(self, size: int = 1024) -> Iterator[Tensor]:
         return (self[start : start + size] for start in range(0, len(self), size))

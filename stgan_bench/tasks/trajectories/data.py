@@ -82,7 +82,10 @@ class EthUcy(CrowdData):
         train, validation = zip(*(r.split(0.8) for name, r in recordings.items() if name not in test), strict=True)
         splits = {"train": train, "validation": validation, "test": [recordings[name] for name in test]}
         super().__init__(splits, observed, predicted, min_pedestrians, draws)  # type: ignore[arg-type]
-        self.annotation = {"resampled": "resampled every 10 frames, as SocialGAN's", "original": "original, every 6 frames"}[annotation]
+        self.annotation = {
+            "resampled": "resampled every 10 frames, as SocialGAN's",
+            "original": "original, every 6 frames",
+        }[annotation]
 
     def describe(self) -> dict[str, str]:
         return super().describe() | {"ETH annotation": self.annotation}
@@ -92,7 +95,13 @@ class ToyCrowd(CrowdData):
     """Groups that cross a square, each walker steering towards a goal and away from the others."""
 
     def __init__(
-        self, groups: Annotated[int, Field(ge=20)], seed: NonNegativeInt, observed: Observed, predicted: PositiveInt, min_pedestrians: PositiveInt, draws: Draws
+        self,
+        groups: Annotated[int, Field(ge=20)],
+        seed: NonNegativeInt,
+        observed: Observed,
+        predicted: PositiveInt,
+        min_pedestrians: PositiveInt,
+        draws: Draws,
     ) -> None:
         random, walkers, steps = np.random.default_rng(seed), 4, observed + predicted + 3
         angle = random.uniform(0, 2 * np.pi, (groups, 1)) + np.pi / 2 * np.arange(walkers)
@@ -113,7 +122,14 @@ class ToyCrowd(CrowdData):
 
 class OwnCrowd(CrowdData):
     def __init__(
-        self, path: Path, columns: Names, observed: Observed, predicted: PositiveInt, min_pedestrians: PositiveInt, draws: Draws, dialect: Dialect
+        self,
+        path: Path,
+        columns: Names,
+        observed: Observed,
+        predicted: PositiveInt,
+        min_pedestrians: PositiveInt,
+        draws: Draws,
+        dialect: Dialect,
     ) -> None:
         recordings = [read_recording(file, dialect, columns) for file in matching_files(path)]
         super().__init__(in_time_order(recordings), observed, predicted, min_pedestrians, draws, dialect, columns)

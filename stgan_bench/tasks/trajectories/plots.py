@@ -37,7 +37,9 @@ def plots(data: CrowdData, samples: NDArray) -> Iterator[Plot]:
 def _draw(panel: Axes, paths: NDArray, futures: NDArray, observed: int, until: int) -> None:
     for artist in list(panel.collections):
         artist.remove()
-    sampled = np.concatenate([np.broadcast_to(paths[:, :observed], (len(futures), *paths[:, :observed].shape)), futures], 2)
+    sampled = np.concatenate(
+        [np.broadcast_to(paths[:, :observed], (len(futures), *paths[:, :observed].shape)), futures], 2
+    )
     sampled = sampled.reshape(-1, *paths.shape[1:])
     for lines, colour, width, alpha in (
         (sampled[:, observed - 1 : until], GENERATED, 0.7, 0.35),

@@ -63,7 +63,9 @@ def pack(paths: NDArray, sizes: NDArray, observed: int, device: torch.device, pa
     scene = np.repeat(np.arange(len(sizes) + 1), np.r_[sizes, spare])
     floats = paths[:, :observed], paths[:, observed:], scene < len(sizes), np.r_[sizes, max(spare, 1)]
     past, future, present, counts = (torch.as_tensor(part.astype(np.float32), device=device) for part in floats)
-    return Batch(past, future, torch.as_tensor(scene, device=device), torch.as_tensor(pairs, device=device), present, counts)
+    return Batch(
+        past, future, torch.as_tensor(scene, device=device), torch.as_tensor(pairs, device=device), present, counts
+    )
 
 
 def origins(paths: NDArray, sizes: NDArray) -> NDArray:

@@ -58,7 +58,9 @@ class Trajectories(Task[CrowdData, NDArray]):
 
     def read_samples(self, data: CrowdData, path: Path) -> NDArray:
         test = data.scenes["test"]
-        rows = _rows(Scenes(test.paths[:, data.observed :], test.frames[:, data.observed :], test.pedestrians, test.sizes))
+        rows = _rows(
+            Scenes(test.paths[:, data.observed :], test.frames[:, data.observed :], test.pedestrians, test.sizes)
+        )
         keys = {name: rows[name] for name in ("scene", "pedestrian", "frame")}
         shape = (data.draws, len(test.paths), data.spec.predicted, 2)
         return read_forecasts(path, shape, "draws, test pedestrians, steps, x and y", keys, ["x", "y"])

@@ -144,7 +144,9 @@ class DGAN(Model):
             codes = self.fusion(torch.cat([z, from_prior]))
             frames, count = self.generate(codes), len(z)  # encoded, then fake
 
-            scores = self.discriminator(torch.cat([target, frames]).detach(), torch.cat([codes[:count], codes]).detach())
+            scores = self.discriminator(
+                torch.cat([target, frames]).detach(), torch.cat([codes[:count], codes]).detach()
+            )
             loss = (scores[:count] - 1).square().mean() + scores[count:].square().mean()
             descend(discriminator, loss)
 

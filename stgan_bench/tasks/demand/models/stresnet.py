@@ -63,7 +63,9 @@ class STResNet(Model):
 
         channels, height, width = spec.shape
         shape = (spec.horizon * channels, height, width)
-        self.branches = nn.ModuleList(Branch(n * channels, filters, residual_units, batch_norm, shape) for n in self.sizes)
+        self.branches = nn.ModuleList(
+            Branch(n * channels, filters, residual_units, batch_norm, shape) for n in self.sizes
+        )
         layers = nn.Linear(CALENDAR_FEATURES, 10), nn.ReLU(), nn.Linear(10, channels * height * width), nn.ReLU()
         self.externals = nn.Sequential(*layers) if externals else None
 

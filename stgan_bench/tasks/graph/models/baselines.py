@@ -72,7 +72,9 @@ class DCSBM(Model):
         graph, random = adjacency(train, self.nodes), numpy_random()
         scale = sparse.diags_array((graph.sum(1) + graph.sum(1).mean()) ** -0.5)  # or dangling trees take the vectors
         vectors = sparse.linalg.eigsh(scale @ graph @ scale, self.blocks, which="LA", v0=random.random(self.nodes))[1]
-        self.fit(train, KMeans(self.blocks, n_init=5, random_state=random.integers(2**31)).fit_predict(normalize(vectors)))
+        self.fit(
+            train, KMeans(self.blocks, n_init=5, random_state=random.integers(2**31)).fit_predict(normalize(vectors))
+        )
 
     def fit(self, edges: NDArray, block: NDArray) -> None:
         between = adjacency(block[edges], self.blocks).toarray()
@@ -91,4 +93,6 @@ class DCSBM(Model):
             picks = np.searchsorted(running, unit[blocks] + random.random(blocks.shape)).clip(max=self.nodes - 1)
             return simple(members[picks], self.nodes)
 
-        return Answer([graph() for _ in range(n)], share[context.pairs].prod(1) * between[tuple(block[context.pairs].T)])
+        return Answer(
+            [graph() for _ in range(n)], share[context.pairs].prod(1) * between[tuple(block[context.pairs].T)]
+        )

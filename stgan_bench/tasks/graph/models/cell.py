@@ -34,10 +34,14 @@ class CELL(Model):
     ) -> None:
         super().__init__()
         if spec.nodes > MAX_NODES:
-            raise UserError(f"CELL holds a logit for every pair, and takes {MAX_NODES:,} nodes; this graph has {spec.nodes:,}.")
+            raise UserError(
+                f"CELL holds a logit for every pair, and takes {MAX_NODES:,} nodes; this graph has {spec.nodes:,}."
+            )
         self.spec, self.iterations, self.lr, self.weight_decay = spec, iterations, lr, weight_decay
         self.monitor = stopping_rule(stop, validate_every, patience, overlap)
-        self.down, self.up = (nn.Parameter(w) for w in torch.randn(2, spec.nodes, rank) * (2 / (spec.nodes + rank)) ** 0.5)
+        self.down, self.up = (
+            nn.Parameter(w) for w in torch.randn(2, spec.nodes, rank) * (2 / (spec.nodes + rank)) ** 0.5
+        )
 
     def sample(self, n: int, context: Query) -> Answer:
         """S = diag(π) P plus its transpose, where π is P's stationary distribution."""

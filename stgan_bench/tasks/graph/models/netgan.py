@@ -104,7 +104,11 @@ class _StraightThrough(torch.autograd.Function):
 class Critic(nn.Module):
     def __init__(self, nodes: int, hidden: int, embedding: int) -> None:
         super().__init__()
-        self.down, self.cell, self.head = nn.Parameter(torch.empty(nodes, embedding)), Cell(embedding, hidden), nn.Linear(hidden, 1)
+        self.down, self.cell, self.head = (
+            nn.Parameter(torch.empty(nodes, embedding)),
+            Cell(embedding, hidden),
+            nn.Linear(hidden, 1),
+        )
 
     def forward(self, embedded: Tensor) -> Tensor:
         """(T, B, embedding) to (B,)."""
@@ -197,7 +201,9 @@ class NetGAN(Model):
         def train_generator(iteration: Tensor) -> Losses:
             temperature = (first * (-cooling * iteration).exp()).clamp_min(last)
             with frozen(self.critic):
-                loss = -self.critic(self.generator.straight_through(self.batch_size, temperature, self.critic.down)).mean()
+                loss = -self.critic(
+                    self.generator.straight_through(self.batch_size, temperature, self.critic.down)
+                ).mean()
             descend(generator, loss)
             return {"generator": loss}
 

@@ -27,7 +27,9 @@ class Walker:
             chosen[waiting] = proposal = self._any_neighbour(at[waiting])
             wanted = before[waiting] * self.nodes + proposal
             found = torch.searchsorted(self.sorted_edges, wanted).clamp(max=len(self.sorted_edges) - 1)
-            chance = torch.where(self.sorted_edges[found] == wanted, near, far).masked_fill(proposal == before[waiting], back)
+            chance = torch.where(self.sorted_edges[found] == wanted, near, far).masked_fill(
+                proposal == before[waiting], back
+            )
             waiting = waiting[torch.rand_like(chance) >= chance]
         return chosen
 

@@ -99,7 +99,9 @@ class GCNGAN(Model):
         self.register_buffer("last_loss", torch.zeros(()))
 
         encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(gcn, dropout)
-        self.generator = nn.Sequential(encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), nn.Linear(hidden, nodes**2))
+        self.generator = nn.Sequential(
+            encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), nn.Linear(hidden, nodes**2)
+        )
         self.critic = nn.Sequential(nn.Flatten())
         for sizes in pairwise([nodes**2, *critic]):
             self.critic.extend([nn.Linear(*sizes), nn.Dropout(dropout), nn.Sigmoid() if self.online else nn.ReLU()])
@@ -114,7 +116,9 @@ class GCNGAN(Model):
         if len(train.snapshots) <= self.window:
             raise UserError(f"Training needs more than model.window={self.window} snapshots.")
         if self.centred:  # the output starts at each pair's mean weight
-            self.generator[-1].get_parameter("bias").data.copy_((train.snapshots.mean(0) / self.cap).logit(1e-7).flatten())
+            self.generator[-1].get_parameter("bias").data.copy_(
+                (train.snapshots.mean(0) / self.cap).logit(1e-7).flatten()
+            )
 
     def generate(self, history: Tensor) -> Tensor:
         """Both the history and the prediction are on the scale of [0, 1]."""

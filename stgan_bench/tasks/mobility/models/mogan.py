@@ -70,7 +70,9 @@ class Discriminator(nn.Module):
         super().__init__()
         self.layers, widths = nn.Sequential(), [1, *(channels * 2**depth for depth in range(4))]
         for depth in range(4):
-            self.layers.extend([nn.Conv2d(widths[depth], widths[depth + 1], 3, 2, 1), LeakyReLU(), nn.Dropout2d(dropout)])
+            self.layers.extend(
+                [nn.Conv2d(widths[depth], widths[depth + 1], 3, 2, 1), LeakyReLU(), nn.Dropout2d(dropout)]
+            )
             if depth and epsilon:
                 self.layers.append(BatchNorm(widths[depth + 1], epsilon))
         self.head = nn.Linear(widths[-1] * (-(-tiles // 16)) ** 2, 1)

@@ -31,6 +31,8 @@ METRICS = (
            "RMS gap between the cross-correlations of values and of changes, at lags 0 to 3."),
     Metric("detection", detection.detection, "lower", real="validation", reading=
            "Accuracy minus 0.5 of boosted trees on unseen stretches of time. 0.5 means always told apart."),
+    _sound("tstr_accuracy", detection.label_accuracy, "higher",
+           "For data with labels: accuracy on real windows of a classifier trained on samples."),
     _sound("forecast", forecast.forecast, "lower",
            "Error on real data of a forecaster trained on samples, as a ratio to one trained on real data."),
     _sound("forecast_last_step", forecast.forecast, None,
@@ -52,11 +54,13 @@ METRICS = (
     _published("trts", judges.trained_on_real, None,
                "Train on real, test on synthetic: their MAE on samples. It cannot see mode collapse."),
     _published("context_fid", context_fid.context_fid, "lower", "Fréchet distance between TS2Vec embeddings."),
-    _published("correlational", statistics.statistics, "lower", "Summed gap between the correlation matrices, divided by 10."),
+    _published("correlational", statistics.statistics, "lower",
+               "Summed gap between the correlation matrices, divided by 10."),
     _published("mdd", statistics.statistics, "lower", "Mean gap between the histograms of each feature and step."),
     _published("acd", statistics.statistics, "lower", "Distance between the autocorrelation functions."),
     _published("skewness_difference", statistics.statistics, "lower", "Mean gap in skewness."),
     _published("kurtosis_difference", statistics.statistics, "lower", "Mean gap in excess kurtosis."),
-    _published("mmd", statistics.statistics, "lower", "Unbiased squared maximum mean discrepancy, with a Gaussian kernel."),
+    _published("mmd", statistics.statistics, "lower",
+               "Unbiased squared maximum mean discrepancy, with a Gaussian kernel."),
 )
 # fmt: on

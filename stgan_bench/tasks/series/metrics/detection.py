@@ -1,7 +1,10 @@
-"""A strong classifier, trained and tested on different stretches of time."""
+"""Scores by a strong classifier, which is trained and tested on different stretches of time."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from stgan_bench.contracts import Scores
 from stgan_bench.nn.subset import some
@@ -27,24 +30,32 @@ def summaries(x: NDArray) -> NDArray:
     return np.concatenate([part.mean(1) for part in (*parts, shape * shape.mean(2, keepdims=True))], 1)
 
 
-def detection(trial: SeriesTrial) -> Scores:
-    """Boosted trees learn training windows against some samples, then face held-out windows and the others."""
+def _classifier(examples: NDArray, classes: NDArray) -> Callable[[NDArray], NDArray]:
     from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits
 
-    data, samples = trial.data, trial.samples
-    # In blocks, because neighbouring samples may overlap when they are cut from one series.
-    tested = np.arange(len(samples)) * BLOCKS // len(samples) % 3 == 1
-    sets = (
-        data.windows("train", WINDOWS),
-        some(samples[~tested], WINDOWS),
-        data.windows(trial.split),
-        samples[tested],
-    )
-    real, fake, unseen_real, unseen_fake = (summaries(data.standardised(windows)) for windows in sets)
     trees = HistGradientBoostingClassifier(
         max_iter=60, learning_rate=0.2, class_weight="balanced", early_stopping=False, random_state=0
     )
-    with threadpool_limits(1):  # the import above may have come after the run's limit was set
-        trees.fit(np.concatenate([real, fake]), np.repeat([1, 0], [len(real), len(fake)]))
-        return {"detection": (trees.predict(unseen_real).mean() - trees.predict(unseen_fake).mean()) / 2}
+    one_thread = threadpool_limits.wrap(1)  # the import above may have come after the run's limit was set
+    return one_thread(one_thread(trees.fit)(examples, classes).predict)
+
+
+def detection(trial: SeriesTrial) -> Scores:
+    """Boosted trees learn training windows against some samples, then face held-out windows and the others."""
+    data, samples = trial.data, trial.samples
+    # In blocks, because neighbouring samples may overlap when they are cut from one series.
+    tested = np.arange(len(samples)) * BLOCKS // len(samples) % 3 == 1
+    sets = data.windows("train", WINDOWS), some(samples[~tested], WINDOWS), data.windows(trial.split), samples[tested]
+    real, fake, unseen_real, unseen_fake = (summaries(data.standardised(windows)) for windows in sets)
+    is_real = _classifier(np.concatenate([real, fake]), np.repeat([1, 0], [len(real), len(fake)]))
+    return {"detection": (is_real(unseen_real).mean() - is_real(unseen_fake).mean()) / 2}
+
+
+def label_accuracy(trial: SeriesTrial) -> Scores:
+    """Train on synthetic, test on real, as classification. Sample k stands for the k-th training window's label."""
+    data = trial.data
+    if not data.spec.labels:
+        return {}
+    label = _classifier(summaries(data.standardised(trial.samples)), data.labels_at(data.scored_starts("train")))
+    starts = data.scored_starts(trial.split)
+    return {"tstr_accuracy": (label(summaries(data.standardised(data.at(starts)))) == data.labels_at(starts)).mean()}

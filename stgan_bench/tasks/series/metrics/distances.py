@@ -73,7 +73,8 @@ def _reference(data: SeriesData, split: Split) -> tuple[Summary, Summary, dict[s
 
 
 def distances(trial: SeriesTrial) -> Scores:
-    train, held_out, real = _reference(trial.data, trial.split)
-    gaps = Summary.of(trial.data.standardised(trial.samples)).gaps(held_out, train)
+    data = trial.data.for_scoring(trial.split)
+    train, held_out, real = _reference(data, trial.split)
+    gaps = Summary.of(data.standardised(trial.samples)).gaps(held_out, train)
     ratios = [(gaps[name] + 1e-4) / (real[name] + 1e-4) for name in gaps]  # exactly periodic data has no gap
     return gaps | {"distance": float(np.mean(ratios))}

@@ -4,21 +4,37 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 
+import torch
 from torch import Tensor
 
 from stgan_bench.contracts import Model
+from stgan_bench.errors import UserError
+from stgan_bench.nn.gaps import interpolated
+from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.nn.stepwise import Stepwise
 from stgan_bench.tasks.series.scaling import Scaler, Scaling
-from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
 class SeriesModel(Model):
-    def __init__(self, spec: SeriesSpec, scaling: Scaling) -> None:
+    conditions: tuple[str, ...] = ()  # the fields of `Conditions` that its `sample` heeds
+
+    def __init__(self, spec: SeriesSpec, scaling: Scaling, takes_gaps: bool = False) -> None:
         super().__init__()
-        self.window, self.features = spec.window, spec.features
+        if spec.gaps and not takes_gaps:
+            raise UserError(
+                f"The data has gaps, which {type(self).__name__} cannot take as it is set. These can: gtgan, flow, and with "
+                "model.cell=gru_dt or gru_d, timegan, rcgan, crnngan, tforcing and pforcing. "
+                "Or data.gaps=skip keeps only the windows that are whole."
+            )
+        self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps
         self.scaler = Scaler(scaling, spec.features)
 
     def prepare(self, train: Windows) -> None:
         self.scaler.fit(train.rows)
+        for reader in self.modules():
+            if isinstance(reader, Stepwise):  # the data's features come first among its inputs
+                reader.mean[: self.features] = self.centre(self.scaler(train.rows)).nanmean(0)[: len(reader.mean)]
 
     def scaled(self, train: Windows) -> Windows:
         return train.over(self.scaler(train.rows))
@@ -39,5 +55,22 @@ class SeriesModel(Model):
     def generate(self, n: int) -> Tensor:
         """(n, T, D), scaled."""
 
-    def sample(self, n: int, context: None = None) -> Tensor:
+    def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         return self.scaler.inverse(self.generate(n))
+
+
+class OnAGaussian(SeriesModel):
+    """A model that starts from the Gaussian of the flattened windows, fitted with lines across any gaps."""
+
+    def __init__(self, spec: SeriesSpec, scaling: Scaling, takes_gaps: bool = False) -> None:
+        super().__init__(spec, scaling, takes_gaps)
+        self.gaussian = Gaussian(spec.window * spec.features)
+
+    def prepare(self, train: Windows) -> None:
+        super().prepare(train)
+        scaled = self.scaled(train)
+        mean = scaled.rows.nanmean(0)
+        self.gaussian.fit(interpolated(chunk, mean).flatten(1) for chunk in scaled.chunks())
+
+    def noise(self, n: int) -> Tensor:
+        return torch.randn(n, self.window * self.features, device=self.device)

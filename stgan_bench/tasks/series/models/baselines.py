@@ -1,28 +1,25 @@
-"""Generators that need no training, against which a trained one has to earn its score."""
+"""Generators that need no training, against which a trained one has to earn its score.
+
+Where the data has gaps, they draw straight lines across them.
+"""
 
 import torch
 from torch import Tensor
 
 from stgan_bench.contracts import Model
-from stgan_bench.nn.gaussian import Gaussian
-from stgan_bench.tasks.series.models.base import SeriesModel
-from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+from stgan_bench.nn.gaps import interpolated
+from stgan_bench.tasks.series.models.base import OnAGaussian
+from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
-class Copula(SeriesModel):
+class Copula(OnAGaussian):
     """A Gaussian copula over the flattened window: each feature's own distribution, and linear dependence."""
 
     def __init__(self, spec: SeriesSpec) -> None:
-        super().__init__(spec, "quantile_normal")
-        self.gaussian = Gaussian(spec.window * spec.features)
-
-    def prepare(self, train: Windows) -> None:
-        super().prepare(train)
-        self.gaussian.fit(chunk.flatten(1) for chunk in self.scaled(train).chunks())
+        super().__init__(spec, "quantile_normal", takes_gaps=True)
 
     def generate(self, n: int) -> Tensor:
-        noise = torch.randn(n, self.window * self.features, device=self.device)
-        return self.gaussian.colour(noise).view(n, self.window, self.features)
+        return self.gaussian.colour(self.noise(n)).view(n, self.window, self.features)
 
 
 class Replay(Model):
@@ -41,13 +38,14 @@ class Replay(Model):
     def prepare(self, train: Windows) -> None:
         self.rows, self.starts = train.rows, train.starts
 
-    def sample(self, n: int, context: None = None) -> Tensor:
-        return Windows(self.rows, self.starts, self.window).draw(n)
+    def sample(self, n: int, context: Conditions | None = None) -> Tensor:
+        windows = Windows(self.rows, self.starts, self.window, torch.zeros_like(self.starts))
+        return interpolated(windows.draw(n), self.rows.nanmean(0))
 
 
 class Shuffle(Replay):
     """Training windows with their time steps in random order: the right values, and no dynamics."""
 
-    def sample(self, n: int, context: None = None) -> Tensor:
+    def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         order = torch.rand(n, self.window, 1, device=self.device).argsort(1)
         return super().sample(n).take_along_dim(order, 1)

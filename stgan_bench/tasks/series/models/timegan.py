@@ -12,8 +12,10 @@ from torch import Tensor, nn
 
 from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
 from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.gaps import observed_mse
 from stgan_bench.nn.losses import as_fake, as_real, moment_gap
-from stgan_bench.nn.recurrent import Cell, Recurrent
+from stgan_bench.nn.recurrent import Recurrent, plain
+from stgan_bench.nn.stepwise import GAP_CELLS, Cell
 from stgan_bench.tasks.series.models.base import SeriesModel
 from stgan_bench.tasks.series.scaling import Scaling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
@@ -46,7 +48,7 @@ class TimeGAN(SeriesModel):
         average: Fraction,
         validate_every: PositiveInt | None,
     ) -> None:
-        super().__init__(spec, scaling)
+        super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
         self.centred, self.sequence_noise, self.batch_size = centred, sequence_noise, batch_size
         self.schedule = autoencoder_iterations, supervisor_iterations, iterations
         self.rates = lr, generator_lr, discriminator_lr, joint_autoencoder_lr
@@ -56,19 +58,23 @@ class TimeGAN(SeriesModel):
         self.monitor = Monitor(validate_every) if validate_every else None
 
         self.embedder = Recurrent(cell, spec.features, hidden, layers, hidden)
+        cell = plain(cell)  # only the embedder reads the data
         self.recovery = Recurrent(cell, hidden, hidden, layers, spec.features)
         self.generator = Recurrent(cell, spec.features + sequence_noise, hidden, layers, hidden)
         self.supervisor = Recurrent(cell, hidden, hidden, max(layers - 1, 1), hidden)
         self.discriminator = Recurrent(cell, hidden, hidden, layers, 1)
-        for weight in self.parameters():
-            if weight.ndim == 2:
+        for name, weight in self.named_parameters():
+            if "weight" in name:
                 nn.init.xavier_uniform_(weight)
 
     def _input(self, unit: Tensor) -> Tensor:
         return 2 * unit - 1 if self.centred else unit
 
+    def centre(self, x: Tensor) -> Tensor:
+        return super().centre(x) if self.centred else x
+
     def e(self, x: Tensor) -> Tensor:
-        return self.embedder(self.centre(x) if self.centred else x).sigmoid()
+        return self.embedder(self.centre(x)).sigmoid()
 
     def r(self, h: Tensor) -> Tensor:
         return self.squash(self.recovery(self._input(h)))
@@ -89,7 +95,7 @@ class TimeGAN(SeriesModel):
         return self.r(self.s(self.g(n)))
 
     def reconstruction_loss(self, x: Tensor, h: Tensor) -> Tensor:
-        return 10 * F.mse_loss(self.r(h), x).sqrt()
+        return 10 * observed_mse(self.r(h), x).sqrt()
 
     @staticmethod
     def supervised_loss(h: Tensor, next_h: Tensor) -> Tensor:

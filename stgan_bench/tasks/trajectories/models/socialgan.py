@@ -62,7 +62,15 @@ class Encoder(nn.Module):
 
 class Generator(nn.Module):
     def __init__(
-        self, steps: int, embedding: int, hidden: int, mlp_width: int, noise: int, pooling: When, pooling_width: int, pooled: int
+        self,
+        steps: int,
+        embedding: int,
+        hidden: int,
+        mlp_width: int,
+        noise: int,
+        pooling: When,
+        pooling_width: int,
+        pooled: int,
     ) -> None:
         super().__init__()
         self.steps, self.encoder = steps, Encoder(embedding, hidden)
@@ -147,11 +155,23 @@ class SocialGAN(Model):
     ) -> None:
         super().__init__()
         if noise >= hidden:
-            raise UserError(f"model.noise={noise} is part of the decoder's state: it must be below model.hidden={hidden}.")
-        self.noise, self.noise_per, self.heading_aligned, self.speed_jitter = noise, noise_per, heading_aligned, speed_jitter
+            raise UserError(
+                f"model.noise={noise} is part of the decoder's state: it must be below model.hidden={hidden}."
+            )
+        self.noise, self.noise_per, self.heading_aligned, self.speed_jitter = (
+            noise,
+            noise_per,
+            heading_aligned,
+            speed_jitter,
+        )
         self.variety, self.variety_per, self.variety_weight = variety, variety_per, variety_weight
         self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
-        self.generator_lr, self.discriminator_lr, self.clip, self.average = generator_lr, discriminator_lr, clip, average
+        self.generator_lr, self.discriminator_lr, self.clip, self.average = (
+            generator_lr,
+            discriminator_lr,
+            clip,
+            average,
+        )
         self.monitor = Monitor(validate_every) if validate_every else None
 
         self.generator = Generator(spec.predicted, embedding, hidden, mlp_width, noise, pooling, pooling_width, pooled)
@@ -173,7 +193,9 @@ class SocialGAN(Model):
         return torch.randn(draws, len(batch.sizes), self.noise, device=self.device)[:, batch.scene]
 
     def forecast(self, draws: int, batch: Batch, heading: Tensor) -> Tensor:
-        return self.generator.decode(batch, heading, self.generator.encode(batch, heading), self.draw_noise(draws, batch))
+        return self.generator.decode(
+            batch, heading, self.generator.encode(batch, heading), self.draw_noise(draws, batch)
+        )
 
     def sample(self, n: int, context: Batch) -> Tensor:
         return context.past[:, -1:] + self.forecast(n, context, self.heading(context)).cumsum(2)
@@ -184,7 +206,9 @@ class SocialGAN(Model):
             return batch
         size, side = torch.randn(2, len(batch.sizes), device=self.device)
         scale = (self.speed_jitter * size).exp()[:, None] * torch.stack([torch.ones_like(side), side.sign()], 1)
-        return batch._replace(past=batch.past * scale[batch.scene, None], future=batch.future * scale[batch.scene, None])
+        return batch._replace(
+            past=batch.past * scale[batch.scene, None], future=batch.future * scale[batch.scene, None]
+        )
 
     def best_draws(self, batch: Batch, errors: Tensor) -> Tensor:
         """Errors (K, P) to each pedestrian's best draw, or its scene's."""

@@ -18,17 +18,20 @@ from torch import Tensor
 from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
 from stgan_bench.errors import UserError
 from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.gaps import observed_mse, spline_filled
 from stgan_bench.nn.losses import as_fake, as_real, moment_gap
 from stgan_bench.nn.ode import Method
 from stgan_bench.tasks.series.models.base import SeriesModel
 from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow, Solver
-from stgan_bench.tasks.series.models.gtgan.gru_ode import gru_ode_network
+from stgan_bench.tasks.series.models.gtgan.gru_ode import Network
 from stgan_bench.tasks.series.scaling import Scaling
-from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
 class GTGAN(SeriesModel):
+    conditions = ("times",)
+
     def __init__(
         self,
         spec: SeriesSpec,
@@ -59,7 +62,7 @@ class GTGAN(SeriesModel):
         average: Fraction,
         validate_every: PositiveInt | None,
     ) -> None:
-        super().__init__(spec, scaling)
+        super().__init__(spec, scaling, takes_gaps=True)
         if output != "linear" and not self.scaler.bounded:
             raise UserError(f"model.scaling={scaling} gives negative values: add model.output=linear.")
         self.hidden, self.output, self.noise, self.batch_size = hidden, output, noise, batch_size
@@ -71,45 +74,73 @@ class GTGAN(SeriesModel):
         self.monitor = Monitor(validate_every) if validate_every else None
 
         self.encoder = NeuralCDE(spec.window, spec.features, hidden, encoder_solver)
-        self.decoder = gru_ode_network(hidden, hidden, decoder_layers, euler_steps, spec.features)
-        self.discriminator = gru_ode_network(spec.features, hidden, discriminator_layers, euler_steps, 1)
-        self.generator = Flow(hidden + 1, flow_hidden, solver, solver_steps, tolerance)
+        self.decoder = Network(hidden, hidden, decoder_layers, euler_steps, spec.features)
+        self.discriminator = Network(spec.features, hidden, discriminator_layers, euler_steps, 1)
+        self.generator = Flow(self.latent_width() + 1, flow_hidden, solver, solver_steps, tolerance)
 
-    def decode(self, h: Tensor) -> Tensor:
-        x = self.decoder(h)
-        return {"sigmoid": torch.sigmoid, "softplus": F.softplus, "linear": torch.clone}[self.output](x)
+    def latent_width(self) -> int:
+        return self.hidden
 
-    def _from_noise(self, z: Tensor) -> Tensor:
+    def grid(self) -> Tensor:
+        return torch.arange(self.window, device=self.device, dtype=torch.float32)
+
+    def encode(self, x: Tensor) -> Tensor:
+        """The spline through the filled steps is the very spline that filled them."""
+        return self.encoder(spline_filled(x) if self.gaps else x)
+
+    def decode(self, h: Tensor, extra_times: Tensor | None = None) -> Tensor:
+        x = self.decoder(h, extra_times)
+        return x.sigmoid() if self.output == "sigmoid" else F.softplus(x) if self.output == "softplus" else x
+
+    def _from_noise(self, z: Tensor, times: Tensor) -> Tensor:
         """(T, B, H) to (T, B, H + 1): the flow carries each step's time as one more channel."""
-        times = torch.arange(self.window, device=self.device, dtype=z.dtype)
         rows = torch.cat([z, times[:, None, None].expand(-1, z.shape[1], 1)], 2)
         return self.generator.to_data(rows.flatten(0, 1)).view_as(rows)
 
-    def fake(self, n: int) -> Tensor:
+    def flow_output(self, n: int, times: Tensor) -> Tensor:
         if self.noise == "wiener":
-            z = torch.randn(self.window, n, self.hidden, device=self.device).cumsum(0)
+            ordered, order = times.sort(stable=True)
+            spans = ordered.diff(prepend=ordered[:1] - 1)[:, None, None]
+            z = (spans.sqrt() * torch.randn(len(times), n, self.latent_width(), device=self.device)).cumsum(0)[
+                order.argsort()
+            ]
         else:
-            z = torch.randn(n, self.hidden, device=self.device).expand(self.window, -1, -1)
-        return self.decode(self._from_noise(z)[..., :-1].mT.contiguous().exp())
+            z = torch.randn(n, self.latent_width(), device=self.device).expand(len(times), -1, -1)
+        return self._from_noise(z, times)[..., :-1].mT.contiguous()
+
+    def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
+        """At every step of the grid, and then at any extra times."""
+        times = self.grid() if extra_times is None else torch.cat([self.grid(), extra_times])
+        return self.decode(self.flow_output(n, times).exp(), extra_times)
 
     def generate(self, n: int) -> Tensor:
         return self.fake(n).permute(2, 0, 1)
 
-    def likelihood_loss(self, h: Tensor, probe: Tensor) -> Tensor:
+    def sample(self, n: int, context: Conditions | None = None) -> Tensor:
+        if context is None or context.times is None:
+            return super().sample(n)
+        return self.scaler.inverse(self.fake(n, context.times)[self.window :].permute(2, 0, 1))
+
+    def likelihood_loss(self, log_h: Tensor) -> Tensor:
         """−mean(log N(w_i; w_{i−1}, I) + log det − Σ log h_i), plus the flow's kinetic energy."""
-        log_h = h.clamp_min(1e-12).log().mT  # (T, B, H)
-        time_channel = self._from_noise(torch.zeros_like(log_h[:, :1]))[..., -1:]  # the same for all sequences
+        log_h = log_h.mT  # (T, B, H)
+        time_channel = self._from_noise(torch.zeros_like(log_h[:, :1]), self.grid())[
+            ..., -1:
+        ]  # the same for all sequences
         rows = torch.cat([log_h, time_channel.expand(-1, log_h.shape[1], 1)], 2)
-        noise, log_det, kinetic = self.generator.to_noise(rows.flatten(0, 1), probe)
+        noise, log_det, kinetic = self.generator.to_noise(
+            rows.flatten(0, 1), torch.randn_like(rows).flatten(0, 1).sign()
+        )
         w = noise.view_as(rows)[..., :-1]
         steps = w.diff(dim=0, prepend=torch.zeros_like(w[:1]))
         log_normal = -(steps.square() + math.log(2 * math.pi)).sum(2) / 2
         return -(log_normal - log_h.sum(2)).mean() - log_det.mean() + kinetic.mean()
 
     def moment_loss(self, fake: Tensor, x: Tensor) -> Tensor:
-        if self.moments == "pooled":
-            return moment_gap(fake.flatten(), x.flatten(), correction=1)
-        return moment_gap(fake.permute(2, 0, 1), x, correction=1)
+        fake = fake.permute(2, 0, 1)
+        if self.moments == "pooled" or self.gaps:
+            fake, x = fake.flatten(), x.flatten()
+        return moment_gap(fake, x, correction=1)
 
     def phases(self, train: Windows) -> list[Phase]:
         autoencoder_lr, generator_lr, discriminator_lr = self.rates
@@ -119,8 +150,8 @@ class GTGAN(SeriesModel):
 
         def reconstruct(x: Tensor) -> tuple[Tensor, Tensor]:
             """One autoencoder step. Returns its loss, and the reconstruction from before the step."""
-            x_tilde = self.decode(self.encoder(x))
-            loss = 10 * F.mse_loss(x_tilde, x.permute(1, 2, 0)).sqrt()
+            x_tilde = self.decode(self.encode(x))
+            loss = 10 * observed_mse(x_tilde, x.permute(1, 2, 0)).sqrt()
             descend(autoencoder, loss)
             return loss, x_tilde.detach()
 
@@ -138,9 +169,8 @@ class GTGAN(SeriesModel):
 
         def train_likelihood(x: Tensor) -> Losses:
             with torch.no_grad():
-                h = self.encoder(x)
-            probe = torch.randn(self.window * len(x), self.hidden + 1, device=self.device).sign()
-            loss = self.likelihood_loss(h, probe)
+                h = self.encode(x)
+            loss = self.likelihood_loss(h.clamp_min(1e-12).log())
             descend(generator, loss)
             return {"likelihood": loss}
 

@@ -33,7 +33,7 @@ class NeuralCDE(nn.Module):
         slopes = slopes.view(-1, features, batch)
         # F = tanh(a) = 2σ(2a) − 1, so F X′ = σ(2a) 2X′ − ΣX′: a CPU's sigmoid is far faster than its tanh.
         doubled, totals = (2 * slopes).unbind(), slopes.sum(1).unbind()
-        layers = [(layer.get_parameter("bias")[:, None], layer.weight) for layer in self.layers]
+        layers = [(layer.get_parameter("bias")[:, None], layer.get_parameter("weight")) for layer in self.layers]
         bias, weight = 2 * self.matrix.bias[:, None], 2 * self.matrix.weight
 
         def field(t: float, state: State) -> State:

@@ -1,0 +1,12 @@
+# @package _global_
+# GT-GAN's Table 4: 70% of the time steps dropped.
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      data: sines,stocks,energy,mujoco
+      data.drop: 0.7
+    grids:
+      - model: copula,gtgan
+      - model: timegan,rcgan,crnngan,tforcing,pforcing
+        model.cell: gru_dt,gru_d

@@ -1,0 +1,6 @@
+defaults:
+  - gtgan
+  - _self_
+
+_target_: stgan_bench.tasks.series.models.gtgan.ablations.AutoencoderOnly
+_about_: An ablation of GT-GAN, its autoencoder alone, as a VAE

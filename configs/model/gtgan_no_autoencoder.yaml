@@ -1,0 +1,6 @@
+defaults:
+  - gtgan
+  - _self_
+
+_target_: stgan_bench.tasks.series.models.gtgan.ablations.NoAutoencoder
+_about_: An ablation of GT-GAN, its flow on the data, against its discriminator

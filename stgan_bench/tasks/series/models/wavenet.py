@@ -1,0 +1,90 @@
+"""WaveNet: van den Oord et al., "WaveNet: A Generative Model for Raw Audio", 2016.
+
+Departures, for short windows of several features: a Gaussian mixture in place of the softmax over μ-law bins, and
+one run of dilations, just long enough to see the whole window.
+"""
+
+import torch
+import torch.nn.functional as F
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
+from stgan_bench.nn.descent import adam, descend
+from stgan_bench.nn.lstm import tanh
+from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.tasks.series.models.mixture import Mixture
+from stgan_bench.tasks.series.scaling import Scaling
+from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+
+
+def delayed(x: Tensor, steps: int) -> Tensor:
+    return F.pad(x, (0, 0, steps, 0))[:, : x.shape[1]]
+
+
+class Block(nn.Module):
+    """A causal convolution of two taps, gated, with a residual and a skip output."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.taps, self.outputs = nn.Linear(2 * channels, 2 * channels), nn.Linear(channels, 2 * channels)
+
+    def forward(self, now: Tensor, before: Tensor) -> tuple[Tensor, Tensor]:
+        signal, gate = self.taps(torch.cat([now, before], -1)).chunk(2, -1)
+        residual, skip = self.outputs(tanh(signal) * gate.sigmoid()).chunk(2, -1)
+        return now + residual, skip
+
+
+class WaveNet(SeriesModel):
+    def __init__(
+        self,
+        spec: SeriesSpec,
+        scaling: Scaling,
+        channels: PositiveInt,
+        components: PositiveInt,
+        batch_size: PositiveInt,
+        iterations: NonNegativeInt,
+        lr: PositiveFloat,
+        average: Fraction,
+        validate_every: PositiveInt | None,
+    ) -> None:
+        super().__init__(spec, scaling)
+        self.batch_size, self.iterations, self.lr, self.average = batch_size, iterations, lr, average
+        self.monitor = Monitor(validate_every) if validate_every else None
+        self.embed = nn.Linear(spec.features, channels)
+        self.blocks = nn.ModuleList(Block(channels) for _ in range((spec.window - 1).bit_length()))
+        self.mix = nn.Sequential(nn.ReLU(), nn.Linear(channels, channels), nn.ReLU())
+        self.head = Mixture(channels, spec.features, components)
+
+    def states(self, x: Tensor) -> Tensor:
+        """At each step, from the steps before it."""
+        h, skips = self.embed(delayed(self.centre(x), 1)), x.new_zeros(())
+        for depth, block in enumerate(self.blocks):
+            h, skip = block(h, delayed(h, 2**depth))
+            skips = skips + skip
+        return self.mix(skips)
+
+    def generate(self, n: int) -> Tensor:
+        """Each block keeps its inputs, so a step costs one pass and not a whole window's."""
+        inputs: list[list[Tensor]] = [[] for _ in self.blocks]
+        previous, values = torch.zeros(n, self.features, device=self.device), []
+        for step in range(self.window):
+            h, skips = self.embed(previous), previous.new_zeros(())
+            for depth, (block, seen) in enumerate(zip(self.blocks, inputs, strict=True)):
+                seen.append(h)
+                h, skip = block(h, seen[step - 2**depth] if step >= 2**depth else torch.zeros_like(h))
+                skips = skips + skip
+            values.append(self.head.draw(self.mix(skips)))
+            previous = self.centre(values[-1])
+        return torch.stack(values, 1)
+
+    def phases(self, train: Windows) -> list[Phase]:
+        optimizer = adam(self, lr=self.lr)
+
+        def fit(x: Tensor) -> Losses:
+            loss = self.head.nll(self.states(x), x)
+            descend(optimizer, loss, clip=1.0)
+            return {"nll": loss}
+
+        updates = [Update(fit, self.batches(train, self.batch_size))]
+        return [Phase("likelihood", self.iterations, updates, [optimizer], self.monitor, self.average)]
