@@ -101,6 +101,7 @@ class Model(nn.Module, ABC):
         """`n` draws in real units. For a forecaster, the context is the history."""
 
 
+@torch.no_grad()
 def sampled(model: Model, n: int, context: Any, shape: tuple[int, ...]) -> NDArray:
     """`model.sample(n, context)` as a finite float64 array, with `shape` for each draw."""
     draws = model.sample(n, context).double().cpu().numpy()

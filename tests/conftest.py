@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import torch
 
-os.environ.update(WANDB_ERROR_REPORTING="false", WANDB_MODE="offline")
+os.environ.update(WANDB_ERROR_REPORTING="false", WANDB_MODE="offline", NO_PROXY="127.0.0.1")
 os.environ.pop("WANDB_API_KEY", None)
 torch.set_num_threads(1)
 pytest.register_assert_rewrite("support")

@@ -1,9 +1,13 @@
 """What the tests share: tiny runs through the real config and runner, and the real command."""
 
 import os
+import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import torch
@@ -12,6 +16,7 @@ from stgan_bench import events
 from stgan_bench.cli import catalogue, compose
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.run import Run, build_model, load_data
+from stgan_bench.runner.scoring import Scorer, find_metric
 
 CPU = torch.device("cpu")
 COMMAND = [sys.executable, "-m", "stgan_bench"]
@@ -90,8 +95,6 @@ class Heard(events.Listener):
 
 def interrupt_at(step):
     """A listener that presses Ctrl-C at the given iteration, counted over all phases."""
-    import signal
-
     steps = iter(range(1, 10**9))
     return Heard(lambda label, done: next(steps) == step and signal.raise_signal(signal.SIGINT))
 
@@ -111,3 +114,31 @@ def changed_by_each_update(*overrides):
         return " ".join(sorted({name.partition(".")[0] for name in moved}))
 
     return {phase.name: [changed(update) for update in phase.updates] for phase in model.phases(train)}
+
+
+def scored(task, data, samples, names, split="test"):
+    scorer = Scorer(task, data, [], CPU)
+    return [score for _, score in scorer.score([find_metric(task, name) for name in names], samples, split)]
+
+
+@contextmanager
+def serving(files, cut_short=()):
+    """A server on the loopback address. Yields its URL."""
+
+    class Files(BaseHTTPRequestHandler):
+        def do_GET(self):
+            content = files.get(self.path, b"")
+            self.send_response(200 if self.path in files else 404)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content[:1000] if self.path in cut_short else content)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Files) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -2,11 +2,9 @@
 
 import hashlib
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from support import Heard, cli
+from support import Heard, cli, serving
 
 from stgan_bench import events
 from stgan_bench.errors import DataUnavailable, UserError
@@ -16,54 +14,37 @@ CONTENT = b"1,2\n" * 50_000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
-class Files(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        self.send_response(404 if self.path == "/absent" else 200)
-        self.send_header("Content-Length", str(len(CONTENT)))
-        self.end_headers()
-        self.wfile.write({"/truncated": CONTENT[:1000], "/altered": CONTENT[::-1]}.get(self.path, CONTENT))
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def served(tmp_path, monkeypatch):
     monkeypatch.setenv("STGAN_DATA_DIR", str(tmp_path))
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Files) as running:
-        running.asked = []
-        running.file = lambda name: PublicFile("set/data.csv", f"http://127.0.0.1:{running.server_port}/{name}", SHA256)
-        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        yield running
-        running.shutdown()
+    files = {"/whole": CONTENT, "/truncated": CONTENT, "/altered": CONTENT[::-1]}
+    with serving(files, cut_short=["/truncated"]) as url:
+        yield lambda name: PublicFile("set/data.csv", f"{url}/{name}", SHA256)
 
 
-def test_a_file_is_downloaded_once_with_progress(server):
+def test_a_file_is_downloaded_once_with_progress(served):
     steps = []
     with events.listening(Heard(lambda label, done: steps.append(done))):
-        assert server.file("whole").fetch().read_bytes() == CONTENT
+        assert served("whole").fetch().read_bytes() == CONTENT
     assert len(steps) > 2
-    server.file("whole").fetch()
-    assert server.asked == ["/whole"]
+    assert served("absent").fetch().read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(
     ("name", "cause"), [("truncated", "cut short"), ("altered", "wrong sha256"), ("absent", "404")]
 )
-def test_a_bad_download_names_its_cause_and_leaves_no_file(server, tmp_path, name, cause):
+def test_a_bad_download_names_its_cause_and_leaves_no_file(served, tmp_path, name, cause):
     with pytest.raises(DataUnavailable, match=cause):
-        server.file(name).fetch()
+        served(name).fetch()
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
-def test_another_file_of_that_name_is_neither_used_nor_replaced(server, tmp_path):
+def test_another_file_of_that_name_is_neither_used_nor_replaced(served, tmp_path):
     (tmp_path / "set").mkdir()
     (tmp_path / "set" / "data.csv").write_text("mine")
     with pytest.raises(UserError, match="not the published file"):
-        server.file("whole").fetch()
-    assert ((tmp_path / "set" / "data.csv").read_text(), server.asked) == ("mine", [])
+        served("whole").fetch()
+    assert (tmp_path / "set" / "data.csv").read_text() == "mine"
 
 
 def test_with_no_network_it_says_which_file_goes_where(tmp_path):

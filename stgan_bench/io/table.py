@@ -97,7 +97,9 @@ class Table:
     def _find_header(self, head: pd.DataFrame, known: Collection[str]) -> list[str]:
         """Passes over titles and comments. The next row is a header if it has words above numbers or dates."""
         filled = head != ""
-        is_value = head.apply(lambda column: cells.is_number(column) | cells.is_date(column) | column.str.fullmatch(cells.CLOCK))
+        is_value = head.apply(
+            lambda column: cells.is_number(column) | cells.is_date(column) | column.str.fullmatch(cells.CLOCK)
+        )
         words = filled & ~is_value & ~head.apply(cells.is_empty)
         valued = is_value.sum() > words.sum()
         width, top = filled.sum(axis=1).iloc[len(head) // 2 :].max(), 0

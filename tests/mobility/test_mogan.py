@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+import torch
+import torch.nn.functional as F
+from support import changed_by_each_update, count, planned, prepared, tiny
+
+from stgan_bench.tasks.mobility.models.mogan import ToImage, UpConvolution
+from stgan_bench.tasks.mobility.task import TASK
+
+TINY = tiny("mogan", "mobility")
+
+
+def test_parameter_counts():
+    model = prepared(*TINY, "preset=paper", "data.side=8")[0]
+    assert (count(model.generator), count(model.discriminator)) == (3_532_161, 99_649)
+
+
+def test_the_fast_layers_equal_the_papers():
+    torch.manual_seed(0)
+    x, up, last = torch.randn(2, 3, 5, 5), UpConvolution(3, 4), ToImage(3)
+    torch.testing.assert_close(up(x), F.conv2d(F.interpolate(x, scale_factor=2), up.weight, up.bias, padding=1))
+    torch.testing.assert_close(last(x), F.conv2d(x, last.weight, last.bias, padding=1))
+
+
+@pytest.mark.parametrize("scaling", ["none", "log"])
+@pytest.mark.parametrize("side", [2, 3, 5])
+def test_any_number_of_tiles_gives_whole_counts(side, scaling):
+    settings = [*TINY, f"data.side={side}", f"model.scaling={scaling}", "model.discriminator_epsilon=0.8"]
+    assert changed_by_each_update(*settings) == {"joint": ["discriminator generator"]}
+    model, _, data = prepared(*settings)
+    days = TASK.draw(model, data, "test")
+    assert (days.shape, days.dtype, days.min() >= 0) == ((146, side**2, side**2), np.int32, True)
+
+
+def test_log_scaling_is_undone_exactly():
+    model, train, _ = prepared(*TINY)
+    model.generate = lambda: model.scaled(train[:16])
+    assert (model.sample(16) == train[:16]).float().mean() > 0.999
+
+
+def test_it_learns_a_tiny_problem(tmp_path):
+    settings = ["data.days=300", "model.validate_every=100"]
+    trained, untrained = (planned(tmp_path, *tiny("mogan", "mobility", n), *settings).validate_only() for n in (400, 0))
+    assert trained < untrained / 2
