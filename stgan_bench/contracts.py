@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
@@ -32,6 +32,7 @@ class Dataset(ABC):
     spec: Any  # a dataclass of shapes and names: all that a model or an export needs, without the data
     hash: str  # of the values and their split
     split: dict[str, int]  # how many examples each split holds
+    latest: Mapping[str, NDArray] = {}  # the end of the data, which a forecaster's `sample` continues by default
 
     @abstractmethod
     def train(self, device: torch.device) -> Any:
@@ -155,7 +156,8 @@ class Export:
     n: int
     out: Path
     overwrite: bool = False
-    input: Path | None = None  # a forecaster's history
+    latest: Mapping[str, NDArray] = field(default_factory=dict)  # the data set's
+    input: Path | None = None  # a history to continue instead
     label: str | None = None
     times: Sequence[float] | None = None
     clip: bool | None = None  # False lets values leave the training data's range
@@ -226,6 +228,6 @@ class Task(ABC, Generic[Data, Samples]):
 
 def copying(scores: Scores, real: Scores, originals: str) -> dict[str, str]:
     """The `copies` flag, for a task that has a `copy_rate`."""
-    if scores["copy_rate"] <= real.get("copy_rate", 0) + 0.05:
+    if scores.get("copy_rate", 0) <= real.get("copy_rate", 0) + 0.05:
         return {}
     return {"copies": f"It copies: {scores['copy_rate']:.0%} of the samples are near-copies of {originals}."}

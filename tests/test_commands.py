@@ -177,3 +177,19 @@ def test_a_built_wheel_runs_outside_the_checkout(tmp_path):
     )
     cli("train", "-m", "model=shipped", "preset=quick", *SINES, "wandb.mode=disabled", check=True, **here)
     assert "shipped" in (tmp_path / "outputs/leaderboards/local/leaderboard.html").read_text(encoding="utf-8")
+
+
+def test_the_documented_own_model_sweeps_from_outside_the_checkout(tmp_path):
+    mine = shutil.copytree(ROOT / "docs" / "example", tmp_path / "mine")
+    words = ["train", "--config-dir", "mine", "model=vae", *SINES, "preset=quick", "wandb.mode=disabled"]
+    swept = cli(*words, "-m", "seed=0,1", "metrics=[quick,vae.RANGE_RATIO]", cwd=tmp_path, check=True)
+    assert "2 jobs: 2 done." in swept.stdout
+    board = pd.read_csv(tmp_path / "outputs/leaderboards/local/leaderboard.csv").set_index("metric")
+    assert board.loc["range_ratio", ["model", "seeds"]].tolist() == ["vae", 2]
+    assert board.loc["range_ratio", "mean"] == pytest.approx(1, abs=0.3)
+
+    run = f"run={next(tmp_path.glob('outputs/runs/*/vae/*/seed0'))}"
+    assert "name its folder with --config-dir" in cli("sample", run, cwd=tmp_path).stderr
+    cli("sample", run, "--config-dir", "mine", cwd=tmp_path, check=True)
+    (mine / "vae.py").write_text((mine / "vae.py").read_text().replace("10 * error", "5 * error"))
+    assert "vae changed, so this run starts afresh" in cli(*words, cwd=tmp_path, check=True).stdout

@@ -42,7 +42,9 @@ def test_the_new_layout_with_its_missing_ends_and_its_missing_day(public):
         covered = trips.slot_flows(60)[1]
     assert (trips.total, trips.dropped["with no coordinates"]) == (45_778, 237)
     assert covered.all()
-    assert trips.describe()["dates"].startswith("2021-02-04 to 2021-04-30")  # the files have next to nothing before
+    assert trips.describe()["dates"].startswith(
+        "2021-02-04 to 2021-04-30"
+    )  # before it, at most a few hours a day have trips
     assert trips.grid.west + trips.grid.columns * trips.grid.width < -74.0  # a few trips end in New York
 
 
@@ -96,3 +98,14 @@ def test_ready_arrays(tmp_path):
     assert "2024-01-21T19:00" in dataset(*frames, "data.start=2024-01-01T00:00").describe()["frames"]
     with pytest.raises(UserError, match=r"data\.start="):
         dataset(*frames)
+
+
+def test_stray_dates_are_no_days_but_a_storm_is_one(tmp_path):
+    table = pd.concat([commute()] * 8, ignore_index=True)
+    table = table[table.started_at.dt.day != 15]
+    rare = pd.to_datetime(
+        ["2009-01-01 00:05", "2009-01-01 23:02", "2024-02-28 12:00", "2024-02-29 23:00", "2024-03-15 12:00"]
+    )
+    pd.concat([table, table[:5].assign(started_at=rare, ended_at=rare)]).to_csv(tmp_path / "a.csv", index=False)
+    with Trips(tmp_path / "a.csv", Tiling(), Dialect()) as trips:
+        assert trips.days.astype("datetime64[D]").tolist() == list(pd.date_range("2024-03-01", periods=30).date)

@@ -26,7 +26,9 @@ def is_empty(cells: pd.Series) -> pd.Series:
 
 
 def _bare(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(_DRESSING, "", regex=True).str.replace("−", "-")
+    """Accountants write a negative number as (1.5) or as 1.5-."""
+    bare = cells.str.replace(_DRESSING, "", regex=True).str.replace("−", "-")
+    return bare.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True).str.replace(r"^([\d.,]+)-$", r"-\1", regex=True)
 
 
 def is_number(cells: pd.Series) -> pd.Series:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import charset_normalizer
-import duckdb
+import clevercsv
 import pandas as pd
 
 from stgan_bench.errors import UserError, unknown
 from stgan_bench.io.dialect import Dialect
 
-CHUNK_CELLS, HEAD_BYTES, SNIFFED_LINES = 2_000_000, 2**23, 200
+CHUNK_CELLS, HEAD_BYTES, HEAD_LINES, SNIFFED_ROWS = 2_000_000, 2**23, 200, 40
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": r"\s+"}
 COMMENTS = ("#", "%")
 
@@ -47,10 +46,12 @@ class TextFile:
         if match is None or "\0" in str(match):
             raise UserError(f"{path.name} is not a text table, a Parquet file or an xlsx workbook.")
         self.encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-        lines = [line.rstrip("\n") for line in islice(io.StringIO(str(match), newline=None), SNIFFED_LINES)]
-        self.delimiter = DELIMITERS[dialect.delimiter] if dialect.delimiter else _sniff(lines)
+        lines = [line.rstrip("\n") for line in islice(io.StringIO(str(match), newline=None), HEAD_LINES)]
+        self.delimiter = DELIMITERS[dialect.delimiter] if dialect.delimiter else _sniff(lines, dialect)
         separator = None if self.delimiter == DELIMITERS["space"] else self.delimiter
-        self.width = max((len(line.split(separator)) for line in lines), default=1)  # an upper bound
+        self.width = (
+            max((len(line.split(separator)) for line in lines), default=0) + 1
+        )  # a spare, to show a cell too many
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
@@ -79,21 +80,17 @@ class TextFile:
                 na_filter=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                chunksize=max(CHUNK_CELLS // self.width, 2 * SNIFFED_LINES),
+                chunksize=max(CHUNK_CELLS // self.width, 2 * HEAD_LINES),
             ):
                 yield (chunk if columns is None else chunk[list(columns)]).set_axis(chunk.index + 1)
 
 
-def _sniff(lines: Sequence[str]) -> str:
-    """DuckDB finds the delimiter. Where it finds none, the cells are apart by spaces, or there is one."""
-    rows = [line for line in lines if line.strip() and not line.startswith(COMMENTS)]
-    if not rows:
-        return ","
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
-        sample = Path(folder, "sample.csv")
-        sample.write_text("\n".join(rows) + "\n", encoding="utf-8")
-        query = "SELECT Delimiter, len(Columns) FROM sniff_csv(?, ignore_errors = true, all_varchar = true)"
-        [(delimiter, width)] = database.execute(query, [str(sample)]).fetchall()
-    if width > 1:
-        return delimiter
-    return DELIMITERS["space"] if len(rows[len(rows) // 2].split()) > 1 else "\t"
+def _sniff(lines: Sequence[str], dialect: Dialect) -> str:
+    """CleverCSV finds the delimiter. Where it finds none, the cells are apart by spaces, or there is one."""
+    rows = [line for line in lines if line.strip() and not line.startswith(COMMENTS)][:SNIFFED_ROWS]
+    sample = "".join(f"{row}\n" for row in rows)
+    commas_are_decimal = dialect.decimal == "comma" and '"' not in sample
+    found = rows and clevercsv.Sniffer().sniff(sample, delimiters=list(";\t|" if commas_are_decimal else ",;\t|"))
+    if found and found.delimiter:
+        return found.delimiter
+    return DELIMITERS["space"] if rows and len(rows[len(rows) // 2].split()) > 1 else "\t"

@@ -32,7 +32,7 @@ class Table:
 
     def __init__(self, source: Path | pd.DataFrame, dialect: Dialect, known: Collection[str] = ()) -> None:
         """`known` names help to tell a header from a first row that is all text."""
-        self.dialect, self.first_row, self.semicolons = dialect, 0, False
+        self.dialect, self.first_row, self.delimiter = dialect, 0, ""
         self.path = source.expanduser() if isinstance(source, Path) else None
         self.name = self.path.name if self.path else "the table"
         self._decimal, self._day_first = dialect.decimal, dialect.day_first
@@ -46,9 +46,13 @@ class Table:
             raise UserError(f"{self.name} is empty.")
         names = names or self._find_header(head, known)
         head = head[head.index >= self.first_row]
+        if head.empty:
+            raise UserError(f"{self.name} has a header, and no rows below it.")
         filled = _filled(head).any()
+        width = 1 + max(place for place, name in enumerate(names) if (name if any(names) else filled[place]))
+        self._beyond = list(range(width, len(names)))
         self.positions: dict[str, int] = {}
-        for position, name in enumerate(names):
+        for position, name in enumerate(names[:width]):
             if name or filled[position]:
                 name = name or f"column_{position + 1}"
                 if name in self.positions:
@@ -56,8 +60,6 @@ class Table:
                 self.positions[name] = position
         self.columns = list(self.positions)
         self.head = head[list(self.positions.values())].set_axis(self.columns, axis=1)
-        if self.head.empty:
-            raise UserError(f"{self.name} has a header, and no rows below it.")
 
     def _open(self, source: Path | pd.DataFrame) -> list[str]:
         """Chooses how cells are read. Returns the column names, if the format stores them apart."""
@@ -66,7 +68,7 @@ class Table:
         suffix = self.path.suffix.lower() if self.path else ""
         if self.path and suffix not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"):
             text = raw_table.TextFile(self.path, self.dialect)
-            self._raw, self.semicolons = text.chunks, text.delimiter == ";"
+            self._raw, self.delimiter = text.chunks, text.delimiter
             return []
         self._refuse_size()
         if self.path and suffix not in (".parquet", ".pq"):
@@ -101,7 +103,8 @@ class Table:
             lambda column: cells.is_number(column) | cells.is_date(column) | column.str.fullmatch(cells.CLOCK)
         )
         words = filled & ~is_value & ~head.apply(cells.is_empty)
-        valued = is_value.sum() > words.sum()
+        values, texts = (flags.iloc[len(head) // 2 :].sum() for flags in (is_value, words))
+        valued = values >= texts.clip(lower=1)
         width, top = filled.sum(axis=1).iloc[len(head) // 2 :].max(), 0
         while top < len(head) - 1 and words.iloc[top, 0]:
             short = 2 * filled.iloc[top].sum() <= width and (valued.iloc[0] or words.iloc[top + 1].sum() >= width - 1)
@@ -121,6 +124,16 @@ class Table:
                 raise UserError(
                     f"Row {first.name} of {self.name} could be a header or data. Add data.header=true or false."
                 )
+        titled = (
+            top > 0
+            and head.index[top - 1] == first.name - 1
+            and not head.iloc[top - 1, 0].startswith(raw_table.COMMENTS)
+        )
+        halves = self.delimiter == "," and width == 2 and head.iloc[top:, 1].str.fullmatch(r"\d*").all()
+        if titled and halves and not (header or self.dialect.decimal):
+            raise UserError(
+                f"{self.name} could be one column with decimal commas, or two. Add data.decimal=comma or point."
+            )
         self.has_header, self.first_row = header, int(first.name) + header
         return first.tolist() if header else [""] * len(first)
 
@@ -128,8 +141,12 @@ class Table:
         """The rows that hold anything, indexed by their number in the file."""
         columns = list(dict.fromkeys(columns or self.columns))
         with self._reading():
-            for chunk in self._raw([self.positions[name] for name in columns]):
-                chunk = _tidy(chunk[chunk.index >= self.first_row]).set_axis(columns, axis=1)
+            for chunk in self._raw([*(self.positions[name] for name in columns), *self._beyond]):
+                chunk = _tidy(chunk[chunk.index >= self.first_row])
+                for place in self._beyond:
+                    extra = chunk.pop(place).rename(place + 1)
+                    self.refuse(extra, extra != "", "lies beyond the last column. Is a delimiter in that row unquoted?")
+                chunk = chunk.set_axis(columns, axis=1)
                 yield chunk[~(chunk == columns).all(axis=1)]  # a header again, where files were joined
 
     def read(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
@@ -140,7 +157,13 @@ class Table:
             size += chunk.size
             if size > MAX_CELLS:
                 raise UserError(f"{self.name} has more than the limit of {MAX_CELLS:,} cells. Use a part of it.")
-        return pd.concat(parts)
+        rows = pd.concat(parts)
+        first = self.text(rows.iloc[:, 0])
+        is_total = first.str.fullmatch("(grand )?totals?:?|sum:?", case=False).to_numpy()
+        self.refuse(
+            first[-1:], is_total[-1:] & (is_total.sum() == 1), "begins a row of totals, which is no data. Remove it."
+        )
+        return rows
 
     def find(self, *names: str) -> str | None:
         """The first of these names that is a column."""
@@ -264,7 +287,7 @@ class Table:
         if len(marks) == 1:
             self._decimal = "comma" if "comma" in marks else "point"
             return self._decimal
-        doubtful = column.str.contains(r"\d[.,]\d" if self.semicolons else r"\d,\d")
+        doubtful = column.str.contains(r"\d[.,]\d" if self.delimiter == ";" else r"\d,\d")
         self.refuse(column, doubtful, "could have a decimal mark or a thousands mark: set data.decimal=point or comma")
         return "point"
 

@@ -21,7 +21,8 @@ from stgan_bench.io.grid import Area, Grid
 from stgan_bench.io.paths import matching_files
 
 DAY, MAX_COUNTS, SAMPLED_POINTS = 24 * 60, 150_000_000, 200_000
-UNCOVERED_SHARE = 0.1  # of a usual day's trips
+UNCOVERED_SHARE, STRAY_SHARE = 0.1, 0.02  # of a usual day's trips
+STORM_DAYS = 7
 
 
 def _usual(citi: tuple[str, str], ends: tuple[str, ...], parts: tuple[str, ...]) -> tuple[str, ...]:
@@ -120,13 +121,23 @@ class Trips:
         return south, west, north, east
 
     def _covered_days(self) -> tuple[NDArray, int]:
-        """The days with trips, but for those at the edge of a gap whose busy hours the files miss."""
+        """The days with trips, but for stray dates, and days at the edge of a gap whose busy hours the files miss."""
         by_minute: dict[int, NDArray] = {}
         for chunk in self._chunks():
             minutes, counts = np.unique(chunk.start, return_counts=True)
             for day in np.unique(minutes // DAY):
                 part = slice(*np.searchsorted(minutes, [day * DAY, (day + 1) * DAY]))
                 by_minute.setdefault(int(day), np.zeros(DAY, np.int64))[minutes[part] % DAY] += counts[part]
+        with_trips, totals = len(by_minute), {day: counts.sum() for day, counts in by_minute.items()}
+        sizes = np.sort(list(totals.values()))
+        typical = sizes[np.searchsorted(sizes.cumsum(), sizes.sum() / 2)]  # the size of the median trip's day
+        ordinary = np.array(sorted(day for day, total in totals.items() if total >= STRAY_SHARE * typical))
+        for day in set(totals) - set(ordinary):  # a storm lies among ordinary days, and a wrong date does not
+            if (
+                not ((day - STORM_DAYS <= ordinary) & (ordinary < day)).any()
+                or not ((day < ordinary) & (ordinary <= day + STORM_DAYS)).any()
+            ):
+                del by_minute[day]
         usual = np.cumsum(np.r_[0, sum(by_minute.values())])
 
         def covered(day: int) -> bool:
@@ -140,7 +151,7 @@ class Trips:
         days = np.array(sorted(filter(covered, by_minute)))
         if not len(days):
             raise UserError("The trips do not cover one whole day.")
-        return days, len(by_minute) - len(days)
+        return days, with_trips - len(days)
 
     def _counts(self, *shape: int) -> NDArray:
         if math.prod(shape) > MAX_COUNTS:

@@ -16,7 +16,7 @@ import yaml
 from pydantic import TypeAdapter
 
 from stgan_bench import events
-from stgan_bench.contracts import Model
+from stgan_bench.contracts import Dataset, Model
 from stgan_bench.errors import UserError
 from stgan_bench.io.atomic import PARTIAL, write_bytes, write_text, writing
 from stgan_bench.record import Record
@@ -31,6 +31,7 @@ class RunFolder:
         self.config = self.path / "config.yaml"
         self.result = self.path / "result.json"
         self.spec = self.path / "spec.json"
+        self.latest = self.path / "latest.npz"
         self.weights = self.path / "weights.safetensors"
         self.checkpoint = self.path / "resume.pt"
         self.samples = self.path / "samples.npz"
@@ -82,8 +83,10 @@ class RunFolder:
     def read_config(self) -> RunConfig:
         return check(RunConfig, yaml.safe_load(self.config.read_bytes()))
 
-    def write_model(self, model: Model, spec: Any) -> None:
-        write_bytes(self.spec, TypeAdapter(type(spec)).dump_json(spec))
+    def write_model(self, model: Model, data: Dataset) -> None:
+        write_bytes(self.spec, TypeAdapter(type(data.spec)).dump_json(data.spec))
+        if data.latest:
+            _write_arrays(self.latest, data.latest)
         tensors = {name: tensor.cpu().contiguous().clone() for name, tensor in model.state_dict().items()}
         write_bytes(self.weights, safetensors.torch.save(tensors))
 
@@ -97,13 +100,15 @@ class RunFolder:
                 buffer.data = tensors[name].to(buffer.device)
         model.load_state_dict(tensors)
 
+    def read_latest(self) -> dict[str, Any]:
+        return _read_arrays(self.latest) if self.latest.exists() else {}
+
     def write_samples(self, samples: Any) -> None:
-        with writing(self.samples) as file:
-            np.savez(file, **(samples if isinstance(samples, Mapping) else {"samples": samples}))
+        _write_arrays(self.samples, samples if isinstance(samples, Mapping) else {"samples": samples})
 
     def read_samples(self) -> Any:
-        with np.load(self.samples) as arrays:
-            return arrays["samples"] if arrays.files == ["samples"] else dict(arrays)
+        arrays = _read_arrays(self.samples)
+        return arrays.get("samples", arrays)
 
     def write_history(self, rows: Sequence[Mapping[str, Any]]) -> None:
         text = io.StringIO()
@@ -116,3 +121,13 @@ class RunFolder:
     def read_history(self) -> list[dict[str, str]]:
         lines = self.history.read_text(encoding="utf-8").splitlines() if self.history.exists() else []
         return list(csv.DictReader(lines))
+
+
+def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    with writing(path) as file:
+        np.savez(file, **arrays)
+
+
+def _read_arrays(path: Path) -> dict[str, Any]:
+    with np.load(path) as arrays:
+        return dict(arrays)

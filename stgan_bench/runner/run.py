@@ -3,7 +3,7 @@
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -69,16 +69,19 @@ class Scored:
             **fields,
         )
 
+    def computing(self) -> AbstractContextManager[None]:
+        return machine.computing(self.device, self.config.threads, self.config.trainer.deterministic)
+
     @contextmanager
     def working(self, record: Record) -> Iterator[None]:
         """Whatever happens inside, the record on disk says so afterwards."""
-        if record.status != "done":
+        if not self.folder.samples.exists():  # from then on, the record keeps saying what made them
             record.versions, record.hardware = machine.versions(), machine.hardware(self.device)
             record.threads = self.config.threads
             self.folder.write_config(self.config)
             self._file(record, "interrupted")
         try:
-            with machine.computing(self.device, self.config.threads, self.config.trainer.deterministic):
+            with self.computing():
                 yield
         except BaseException as error:
             with suppress(OSError):  # on a full disk, the first error is the one to report
@@ -103,9 +106,10 @@ class Scored:
     def score_and_report(self, record: Record) -> None:
         started = time.perf_counter()
         samples = self.folder.read_samples()
-        self.scorer.update(record, samples)
-        record.seconds["eval"] += time.perf_counter() - started
-        self._file(record, record.status)  # a failure in drawing must not cost the scores
+        before = record.seconds["eval"]
+        for _ in self.scorer.update(record, samples):  # a later failure must not cost this score
+            record.seconds["eval"] = before + time.perf_counter() - started
+            self._file(record, record.status)
         write_report(self.folder, record, self.task, self.data, samples, self.scorer.metrics)
 
 
@@ -127,7 +131,7 @@ class Run(Scored):
             self.model = build_model(config.model, data.spec)
 
     def fresh_record(self) -> Record:
-        last_history = [self.folder.spec.name] * ("input" in self.task.conditions)
+        last_history = [self.folder.latest.name] * bool(self.data.latest)
         return self.new_record(
             self.config_id,
             kind="baseline" if self.config.model.get("_baseline_") else "model",
@@ -155,7 +159,7 @@ class Run(Scored):
             with Tracker(self.config, self.folder, record) as tracker, self.working(record):
                 if not self.folder.samples.exists():
                     self._train(record, tracker.log)
-                    self.folder.write_model(self.model, self.data.spec)
+                    self.folder.write_model(self.model, self.data)
                     self._sample(record)
                 self.score_and_report(record)
             return record
@@ -172,7 +176,7 @@ class Run(Scored):
 
     def validate_only(self) -> float:
         """Train, and return the validation score. No test score is taken and no record is written."""
-        with self.folder.locked(), machine.computing(self.device, self.config.threads):
+        with self.folder.locked(), self.computing():
             self._train(self.fresh_record(), lambda row: None)
             return self._validate(None)[0]
 

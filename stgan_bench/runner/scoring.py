@@ -59,7 +59,8 @@ class Scorer:
                 raise UserError(f"The {metric.name} score of these samples is {score}.")
             yield metric, None if score is None else float(score)
 
-    def update(self, record: Record, samples: Any) -> None:
+    def update(self, record: Record, samples: Any) -> Iterator[Metric]:
+        """Puts each outdated score into the record, and yields its metric."""
         metrics = self.outdated(record)
         real = self.real(metrics)
         for metric, score in self.score(metrics, samples, "test"):
@@ -69,7 +70,8 @@ class Scorer:
             for scores, value in ((record.scores, score), (record.real, real.get(metric.name))):
                 scores.pop(metric.name, None)
                 scores.update({} if value is None else {metric.name: value})
-        record.flags = self.task.flags(record.scores, record.real)
+            record.flags = self.task.flags(record.scores, record.real)
+            yield metric
 
     def real(self, metrics: Sequence[Metric]) -> dict[str, float | None]:
         scores: dict[str, float | None] = {}

@@ -16,12 +16,12 @@ KITE = np.array([[0, 1], [0, 2], [1, 2], [1, 3], [2, 3], [3, 4]])
 @pytest.mark.parametrize(("p", "q"), [(1, 1), (0.25, 4), (3, 0.5)])
 def test_walks_have_node2vecs_transition_frequencies(p, q):
     torch.manual_seed(0)
-    walks, linked = Walker(KITE, 5, p, q, CPU).draw(30_000, 3).numpy(), adjacency(KITE, 5).toarray()
+    walks, linked = Walker(KITE, 5, p, q, CPU).draw(300_000, 3).numpy(), adjacency(KITE, 5).toarray()
     second = linked * np.where(np.eye(5), 1 / p, np.where(linked, 1, 1 / q))[:, None]  # [before, at, next]
     expected = (linked / linked.sum(1, keepdims=True))[..., None] * second / second.sum(2, keepdims=True) / 5
     counts = np.bincount(np.ravel_multi_index(walks, (5, 5, 5)), minlength=125).reshape(5, 5, 5)
     assert not counts[expected == 0].any()
-    assert stats.chisquare(counts[expected > 0], 30_000 * expected[expected > 0]).pvalue > 0.001
+    assert stats.chisquare(counts[expected > 0], 300_000 * expected[expected > 0]).pvalue > 0.001
 
 
 def test_categorical_draws_follow_the_softmax():

@@ -143,12 +143,19 @@ def test_from_dated_edges_to_the_next_snapshot(tmp_path):
     ]
     table = pd.DataFrame(rows, columns=["Date", "From", "To", "Amount"])
     table.to_csv(tmp_path / "all.csv", index=False)
-    table[-44:].assign(Amount=1).to_csv(tmp_path / "new.csv", index=False)
+    table[-44:].assign(Amount=10).to_csv(tmp_path / "new.csv", index=False)
     run = planned(tmp_path, "model=last_value", "data=custom_links", f"data.path='{tmp_path}/all.csv'", "data.nodes=3")
     assert run.execute().scores["rmse"] == 0
-    for name, history, weights in (("a.csv", None, [3, 4]), ("b.csv", tmp_path / "new.csv", [2, 1])):
+    for name, history, weights in (("a.csv", None, [3, 4]), ("b.csv", tmp_path / "new.csv", [20, 10])):
         stored.export(run.folder, 1, tmp_path / name, 0, Machine(device="cpu", threads=1), input=history)
         assert pd.read_csv(tmp_path / name).to_numpy().tolist() == [
             [0, "ann", "bo", weights[0]],
             [0, "bo", "cy", weights[1]],
         ]
+
+
+def test_monthly_edges_give_one_snapshot_a_month(tmp_path):
+    months = pd.date_range("2019-01-01", periods=61, freq="MS").delete(30).repeat(3)
+    pd.DataFrame({"source": "a", "target": list("bcd") * 60, "date": months}).to_csv(tmp_path / "m.csv", index=False)
+    snapshots = dataset("data=custom_links", f"data.path='{tmp_path}/m.csv'").snapshots
+    assert snapshots.sum((1, 2)).tolist() == [6] * 30 + [0] + [6] * 30

@@ -67,9 +67,10 @@ class GridData(Dataset):
                 f"The test forecasts would pass the limit of {MAX_SCORED_VALUES:,} values. "
                 "Lower data.draws or data.horizon, or use larger tiles or slots."
             )
-        holidays, last = list(map(str, settings.holidays)), self.frames[-lookback:].ravel().tolist()
-        last = last if self.covered[-lookback:].all() else []
-        self.spec = GridSpec(frames.shape[1:], minutes, lookback, horizon, holidays, last, int(self.slots[-1]) + 1)  # type: ignore[arg-type]
+        channels, height, width = frames.shape[1:]
+        self.spec = GridSpec((channels, height, width), minutes, lookback, horizon, list(map(str, settings.holidays)))
+        recent = self.frames[-lookback:] if self.covered[-lookback:].all() else self.frames[:0]
+        self.latest = {"frames": recent, "next_slot": self.slots[-1] + 1}
         self.hash = digest(self.frames, self.covered, str(start), settings.model_dump(mode="json"))
         self.facts: dict[str, str] = {}
 

@@ -23,9 +23,9 @@ def forecast(model: Model, spec: GridSpec, past: NDArray, slots: NDArray, draws:
     return sampled(model, draws, seen, (len(slots), spec.horizon, *spec.shape)).clip(0).round(3).astype(np.float32)
 
 
-def _latest(spec: GridSpec, path: Path | None) -> tuple[NDArray, int]:
+def _latest(spec: GridSpec, request: Export) -> tuple[NDArray, int]:
     """The last frames, and the slot after them. An array is taken to follow on from the data."""
-    frames, next_slot = np.reshape(spec.last, (-1, *spec.shape)), spec.next_slot
+    path, frames, next_slot = request.input, request.latest["frames"], int(request.latest["next_slot"])
     if path and is_array_file(path):
         new = read_counts(path, "frames")
         if new.shape[1:] != spec.shape:
@@ -82,7 +82,7 @@ class Demand(Task[GridData, NDArray]):
     def export(self, model: Model, spec: GridSpec, request: Export) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
 
-        past, slot = _latest(spec, request.input)
+        past, slot = _latest(spec, request)
         chunks = (forecast(model, spec, past[None], np.array([slot]), count)[:, 0] for _, count in request.chunks(100))
         if file_kind(request.out, *TABLES, ".npy") == ".npy":
             write_array(request.out, request.n, chunks)

@@ -24,8 +24,6 @@ class GridSpec:
     lookback: int  # the slots that a forecast may see
     horizon: int
     holidays: list[str]
-    last: list[float]  # the final `lookback` frames, flat, which `sample` continues unless it is given an input
-    next_slot: int
     grid: Grid | None = None
     columns: tuple[str, ...] = ()
     dialect: Dialect | None = None

@@ -108,7 +108,7 @@ class Graph(Task[GraphData, GraphSamples]):
         return plots(data, samples)
 
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
-        if scores["edge_overlap"] > COPY_OVERLAP:
+        if scores.get("edge_overlap", 0) > COPY_OVERLAP:
             return {"copies": f"It copies: its graphs hold {scores['edge_overlap']:.0%} of the training edges."}
         return {}
 

@@ -18,7 +18,7 @@ from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.digest import digest
 from stgan_bench.io.download import PublicFile
 from stgan_bench.tasks.links.events import Events, Step
-from stgan_bench.tasks.links.snapshots import Binning, NetworkSpec, Visible
+from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
 
 class Protocol(BaseModel):
@@ -57,9 +57,8 @@ class NetworkData(Dataset):
             "test": np.arange(first_test, len(snapshots)),
         }
         self.split = {split: len(targets) for split, targets in self.targets.items()}
-        recent = np.triu(self.snapshots[-protocol.history :])
-        last = [(int(t), int(i), int(j), float(recent[t, i, j])) for t, i, j in np.argwhere(recent)]
-        self.spec = NetworkSpec([str(names[node]) for node in kept], cap, protocol.history, last)
+        self.latest = {"snapshots": self.snapshots[-protocol.history :]}
+        self.spec = NetworkSpec([str(names[node]) for node in kept], cap, bool(protocol.cap), protocol.history)
         self.hash = digest(self.snapshots, self.split, cap)
         self.facts: dict[str, str] = {}
 
@@ -69,7 +68,7 @@ class NetworkData(Dataset):
     def describe(self) -> dict[str, str]:
         spans = (f"{split} {targets[0]} to {targets[-1]}" for split, targets in self.targets.items() if len(targets))
         return self.facts | {
-            "snapshots": f"{len(self.snapshots):,} of {self.spec.nodes:,} nodes, with weights up to {self.spec.cap:g}",
+            "snapshots": f"{len(self.snapshots):,} of {self.spec.nodes:,} nodes, with weights up to {self.snapshots.max():g}",
             "targets": ", ".join(spans),
         }
 
@@ -114,7 +113,7 @@ class OwnNetwork(NetworkData):
 
     def __init__(self, path: Path, columns: Names, step: Step | None, protocol: Protocol, dialect: Dialect) -> None:
         events = Events.read(path, columns, dialect)
-        binning = Binning(columns, events.step(step), float(events.time.min()), dialect)
+        binning = events.binning(step, dialect)
         index, count = events.bins(binning)
         seen = index < protocol.training(count)
         activity = np.bincount(events.pairs[seen].ravel(), events.weight[seen].repeat(2), len(events.names))

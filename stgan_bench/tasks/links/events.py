@@ -47,17 +47,19 @@ class Events:
         table.refuse(rows[columns[-1]], ~(weight >= 0), "is not a weight of 0 or more")
         return cls(columns, *numbered_nodes(table, rows, columns[:2]), time, weight)
 
-    def step(self, given: Step | None) -> float:
+    def binning(self, step: Step | None, dialect: Dialect) -> Binning:
         """By default the times' own step, if they number snapshots; otherwise what gives about 200."""
-        if given:
-            return seconds(given)
-        distinct = np.unique(self.time)
+        distinct, columns = np.unique(self.time), self.columns
+        if step:
+            return Binning(columns, seconds(step), distinct[0], dialect)
         if len(distinct) < 2:
             raise UserError("All the edges have the same time.")
-        smallest, span = np.diff(distinct).min(), np.ptp(distinct)
-        return float(
-            smallest if span / smallest < 2 * len(distinct) < len(self.time) else span / (USUAL_SNAPSHOTS - 1e-6)
-        )
+        gaps, span = np.diff(distinct), np.ptp(distinct)
+        if not span / gaps.min() < 2 * len(distinct) < len(self.time):
+            return Binning(columns, span / (USUAL_SNAPSHOTS - 1e-6), distinct[0], dialect)
+        # Months differ in length, so each time sits in the middle of a step of their mean.
+        mean = span / np.round(gaps / np.median(gaps[gaps < 1.5 * gaps.min()])).sum()
+        return Binning(columns, mean, distinct[0] - mean / 2, dialect)
 
     def bins(self, binning: Binning) -> tuple[NDArray, int]:
         index = np.floor((self.time - binning.origin) / binning.step + 1e-9).astype(np.int64)

@@ -26,9 +26,9 @@ class Binning:
 @dataclass(frozen=True)
 class NetworkSpec:
     names: list[str]
-    cap: float  # the largest weight
+    cap: float  # the largest training weight, or the one that was set
+    capped: bool  # it was set, and larger weights are cut off there
     history: int  # the snapshots that a prediction may see
-    last: list[tuple[int, int, int, float]]  # the final ones' edges, which `sample` continues unless given an input
     binning: Binning | None = None
 
     @property

@@ -27,12 +27,7 @@ def predict(model: Model, spec: NetworkSpec, before: NDArray, n: int = 1) -> NDA
     return sampled(model, n, history, (1, spec.nodes, spec.nodes))[:, 0].clip(0).round(6)
 
 
-def _latest(spec: NetworkSpec, path: Path | None) -> NDArray:
-    if path is None:
-        upper = np.zeros((spec.history, spec.nodes, spec.nodes))
-        for *place, weight in spec.last:
-            upper[tuple(place)] = weight  # type: ignore[arg-type]
-        return np.maximum(upper, upper.swapaxes(1, 2))
+def _read_history(spec: NetworkSpec, path: Path) -> NDArray:
     if is_array_file(path) or not spec.binning:
         snapshots = read_counts(path, "snapshots")
     else:
@@ -41,7 +36,7 @@ def _latest(spec: NetworkSpec, path: Path | None) -> NDArray:
         raise UserError(
             f"{path.name} gives snapshots of shape {snapshots.shape}; expected {(spec.history, spec.nodes, spec.nodes)}."
         )
-    return snapshots.clip(max=spec.cap)
+    return snapshots.clip(max=spec.cap if spec.capped else None)
 
 
 class Links(Task[NetworkData, NDArray]):
@@ -78,7 +73,7 @@ class Links(Task[NetworkData, NDArray]):
         ).clip(0)
 
     def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
-        before = _latest(spec, request.input)
+        before = _read_history(spec, request.input) if request.input else request.latest["snapshots"]
         chunks = (predict(model, spec, before, count) for _, count in request.chunks(16))
         write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), undirected=True)
 

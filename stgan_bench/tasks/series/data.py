@@ -65,7 +65,7 @@ class SeriesData(Dataset):
         self.label_names, self.label = np.unique([] if labels is None else labels, return_inverse=True)
         self.seen = _dropped(self.rows, lengths, window, cutting.drop)
         if independent and (lengths >= window).sum() >= len(CYCLE):  # enough to deal them out whole
-            place = np.argsort(np.argsort(self.label, kind="stable")) if labels is not None else np.arange(len(lengths))
+            place = np.argsort(np.lexsort([*([] if labels is None else [self.label]), lengths < window]))
             self.stretch = place[self.sequence] + cutting.split
         else:
             length = WINDOWS_PER_STRETCH * window

@@ -112,8 +112,13 @@ def _features(
             left_out[name] = "not chosen" if chosen else {"time": "dates", "clock": "times"}.get(kind, kind)
             continue
         values = table.numbers(rows[name])
-        may_count = name == table.columns[0] or plain(name) in ROW_NUMBERS
-        if not chosen and may_count and len(rows) > 2 and (np.diff(np.sort(values)) == 1).all():
+        steps, named_so = np.diff(np.sort(values)), table.has_header and plain(name) in ROW_NUMBERS
+        counts = (
+            (steps >= 1).all() and not (values % 1).any()
+            if named_so
+            else name == table.columns[0] and (steps == 1).all()
+        )
+        if counts and not chosen:
             left_out[name] = "row numbers"
         elif not chosen and np.isnan(values).all():
             left_out[name] = "empty"

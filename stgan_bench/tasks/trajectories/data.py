@@ -44,8 +44,8 @@ class CrowdData(Dataset):
                     f"The {split} split has no scene: each needs {min_pedestrians} or more pedestrians who stay for "
                     f"{observed + predicted} frames. Lower data.observed, data.predicted or data.min_pedestrians."
                 )
-        last = self.scenes["test"].observation(self.split["test"] - 1, slice(-observed, None))
-        self.spec = CrowdSpec(observed, predicted, last, dialect or Dialect(), list(columns))
+        self.latest = self.scenes["test"].last(observed)
+        self.spec = CrowdSpec(observed, predicted, dialect or Dialect(), list(columns))
         arrays = (part for scenes in self.scenes.values() for part in (scenes.paths, scenes.sizes.astype(np.int64)))
         self.hash = digest(observed, draws, *arrays)
 

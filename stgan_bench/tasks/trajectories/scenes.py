@@ -12,21 +12,9 @@ from stgan_bench.io.dialect import Dialect
 
 
 @dataclass(frozen=True)
-class Observation:
-    """One scene's past, as a file would give it."""
-
-    scene: int
-    pedestrians: list[str]
-    last_frame: float
-    frame_step: float
-    past: list[list[list[float]]]  # (P, observed, 2)
-
-
-@dataclass(frozen=True)
 class CrowdSpec:
     observed: int
     predicted: int
-    last: Observation  # what `sample` continues unless it is given an input
     dialect: Dialect
     columns: list[str]
 

@@ -11,7 +11,7 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.forecasts import read_forecasts
 from stgan_bench.tasks.trajectories.data import CrowdData
 from stgan_bench.tasks.trajectories.metrics import METRICS, K
-from stgan_bench.tasks.trajectories.scenes import CrowdSpec, Observation, origins, pack
+from stgan_bench.tasks.trajectories.scenes import CrowdSpec, origins, pack
 from stgan_bench.tasks.trajectories.tracks import Recording, Scenes, read_recording
 
 CHUNK = 8000  # pedestrians times draws, forecast at once
@@ -34,11 +34,11 @@ def _rows(scenes: Scenes) -> dict[str, NDArray]:
     return who | {"frame": scenes.frames.ravel(), "x": x, "y": y}
 
 
-def _latest(recording: Recording, observed: int) -> Observation:
+def _latest(recording: Recording, observed: int) -> dict[str, NDArray]:
     scenes = recording.scenes(observed, smallest=1)
     if not len(scenes.sizes) or scenes.frames[-1, -1] < recording.frame.max():
         raise UserError(f"Nobody in the input is seen in all of its last {observed} frames, which the model needs.")
-    return scenes.observation(len(scenes.sizes) - 1, slice(None))
+    return scenes.last(observed)
 
 
 class Trajectories(Task[CrowdData, NDArray]):
@@ -68,17 +68,17 @@ class Trajectories(Task[CrowdData, NDArray]):
     def export(self, model: Model, spec: CrowdSpec, request: Export) -> None:
         from stgan_bench.io.export import write_table
 
-        seen = spec.last
+        seen = request.latest
         if request.input:
             seen = _latest(read_recording(request.input, spec.dialect, spec.columns), spec.observed)
-        past, names = np.array(seen.past), np.array(seen.pedestrians)
-        frames = (seen.last_frame + seen.frame_step * np.arange(1, spec.predicted + 1)).round(6)
+        past, names = seen["past"], seen["pedestrians"]
+        frames = (seen["frames"][-1] + np.diff(seen["frames"])[-1] * np.arange(1, spec.predicted + 1)).round(6)
 
         def chunks() -> Iterator[dict[str, NDArray]]:
             for done, count in request.chunks(max(CHUNK // len(past), 1)):
                 futures = forecast(model, past, np.array([len(past)]), count, spec.predicted)
                 (draw, who, step), (x, y) = np.indices(futures.shape[:3]).reshape(3, -1), futures.reshape(-1, 2).T
-                keys = {"scene": np.full(len(x), seen.scene), "pedestrian": names[who], "sample": done + draw}
+                keys = {"scene": np.full(len(x), seen["scene"]), "pedestrian": names[who], "sample": done + draw}
                 yield keys | {"frame": frames[step], "x": x, "y": y}
 
         write_table(request.out, chunks())

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect
-from stgan_bench.tasks.trajectories.scenes import Observation
 
 NAMES = {
     "frame": ("frame", "frame_id", "time", "timestamp", "t", "step"),
@@ -40,11 +39,15 @@ class Scenes:
     def scene(self) -> NDArray:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
-    def observation(self, scene: int, steps: slice) -> Observation:
-        members = self.scene == scene
-        frames = self.frames[members][0, steps]
-        names, past = self.pedestrians[members].tolist(), self.paths[members, steps].tolist()
-        return Observation(scene, names, float(frames[-1]), float(frames[-1] - frames[-2]), past)
+    def last(self, steps: int) -> dict[str, NDArray]:
+        """The last steps of the last scene."""
+        who, scene = slice(-self.sizes[-1], None), np.array(len(self.sizes) - 1)
+        return {
+            "scene": scene,
+            "pedestrians": self.pedestrians[who],
+            "frames": self.frames[-1, -steps:],
+            "past": self.paths[who, -steps:],
+        }
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class STResNet(Model):
         spec.require_lags(self.lags)
         self.sizes, self.horizon = [count for count, _ in spans if count], spec.horizon
         self.batch_size, self.iterations, self.lr, self.average = batch_size, iterations, lr, average
-        self.monitor, self.scaler = Monitor(validate_every, patience=patience), Scaler(scaling, spec.shape)
+        self.monitor, self.scaler = Monitor(validate_every, "rmse", patience), Scaler(scaling, spec.shape)
 
         channels, height, width = spec.shape
         shape = (spec.horizon * channels, height, width)

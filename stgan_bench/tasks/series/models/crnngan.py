@@ -1,7 +1,8 @@
 """C-RNN-GAN: Mogren, "C-RNN-GAN: Continuous recurrent neural networks with adversarial training", 2016.
 
 Departures from the author's code: a network rests while its loss is below 70% of the other's, as intended there
-but not done; the discriminator has no dropout; and the schedule counts iterations instead of epochs.
+but not done; the discriminator has no dropout; inputs are centred on zero; feature matching is a mean over the
+batch; and the schedule counts iterations instead of epochs.
 """
 
 import math
@@ -93,8 +94,10 @@ class CRNNGAN(SeriesModel):
             descend(discriminator, loss, only_if=loss >= self.rest_below * fooled, clip=self.clip)
             with frozen(sides[1]):
                 seen = self.reader(fake)
-                matching = (seen - features[: len(x)].detach()).square().sum((1, 2)).mean()
-                adversarial = matching if self.feature_matching else log_loss(self.judge(seen))
+                if self.feature_matching:
+                    adversarial = (seen - self.reader(self.centre(x))).square().sum((1, 2)).mean()
+                else:
+                    adversarial = log_loss(self.judge(seen))
             descend(generator, adversarial, only_if=fooled >= self.rest_below * loss, clip=self.clip)
             return {"discriminator": loss, "generator": adversarial}
 
