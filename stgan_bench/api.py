@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from stgan_bench.runner import run, stored
 from stgan_bench.runner.config import Machine, RunConfig, check
 from stgan_bench.runner.folder import RunFolder
 
-Table = pd.DataFrame | np.ndarray
+Table: TypeAlias = pd.DataFrame | np.ndarray
 Settings = Mapping[str, Any]
 
 
@@ -88,7 +88,7 @@ def train(
 ) -> Run:
     """`train("timegan", frame, {"data.window": 48}, preset="quick", seed=1)`.
 
-    A DataFrame or an array is data of `task`. It is saved in `<output_dir>/inputs`, so that the run can be scored again.
+    A DataFrame or an array is data of `task`. A copy is kept in `<output_dir>/inputs`, for scoring again.
     """
     catalogue.add_user_dir(None if config_dir is None else Path(config_dir))
     overrides = _overrides({"model": model, **_data(data, task, options), **(settings or {}), **options})

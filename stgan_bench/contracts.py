@@ -98,7 +98,7 @@ class Model(nn.Module, ABC):
         return []
 
     @abstractmethod
-    def sample(self, n: int, context: Any = None) -> Any:
+    def sample(self, n: int, context: Any) -> Any:
         """`n` draws in real units. For a forecaster, the context is the history."""
 
 

@@ -6,14 +6,15 @@ import torch
 from support import CPU, MODELS, TRAINED, Heard, dataset, interrupt_at, planned, tiny, weights
 
 from stgan_bench import events
-from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
+from stgan_bench.runner.cuda_graph import Replayed
 from stgan_bench.runner.run import load_task
 from stgan_bench.runner.scoring import Scorer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-ON_GPU = ["device=cuda", "trainer.deterministic=true"]
+GRAPHS = ["device=cuda", "trainer.cuda_graphs=true"]
+ON_GPU = [*GRAPHS, "trainer.deterministic=true"]
 
 
 @pytest.mark.parametrize("preset", ["quick", "paper"])
@@ -43,7 +44,7 @@ def test_resuming_gives_the_same_bits(model, task, tmp_path):
 
 @pytest.mark.parametrize(("model", "task"), MODELS)
 def test_a_gpu_run_samples_on_a_cpu(model, task, tmp_path):
-    run = planned(tmp_path, *tiny(model, task), "device=cuda")
+    run = planned(tmp_path, *tiny(model, task), *GRAPHS)
     assert run.execute().hardware["device"] == torch.cuda.get_device_name()
     stored.export(run.folder, 3, tmp_path / "out.csv", 0, Machine(device="cpu", threads=1))
     assert len((tmp_path / "out.csv").read_text().splitlines()) > 3
@@ -51,7 +52,7 @@ def test_a_gpu_run_samples_on_a_cpu(model, task, tmp_path):
 
 def test_a_run_begun_on_a_gpu_ends_on_a_cpu(tmp_path):
     with events.listening(interrupt_at(9)), pytest.raises(KeyboardInterrupt):
-        planned(tmp_path, *tiny("timegan", iterations=12), "device=cuda").execute()
+        planned(tmp_path, *tiny("timegan", iterations=12), *GRAPHS).execute()
     run, heard = planned(tmp_path, *tiny("timegan", iterations=12)), Heard()
     with events.listening(heard):
         assert run.execute().phases["autoencoder"].iterations == 12
@@ -69,7 +70,7 @@ def test_every_replay_draws_fresh_noise():
 def test_an_adaptive_solver_runs_eagerly_and_says_so(tmp_path):
     heard = Heard()
     with events.listening(heard):
-        planned(tmp_path, *tiny("gtgan"), "model.solver=dopri5", "device=cuda").validate_only()
+        planned(tmp_path, *tiny("gtgan"), "model.solver=dopri5", *GRAPHS).validate_only()
     assert any("train_generator reads values on the host" in note for note in heard.notes)
 
 

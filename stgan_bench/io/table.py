@@ -257,7 +257,7 @@ class Table:
         return values
 
     def instants(self, column: pd.Series) -> np.ndarray:
-        """Numbers as they are, and in seconds, dates since 1970 and times of day since midnight. None may be missing."""
+        """Numbers as they are; dates and times of day as seconds since 1970 or midnight. None may be missing."""
         kind = self.kind(column)
         dates = ("1970-01-01 " + column).rename(column.name) if kind == "clock" else column
         if kind in ("time", "clock", "text"):

@@ -194,7 +194,7 @@ class Trips:
             )
             for channel, time in enumerate((start, end)):
                 kept = (places[channel] >= 0) & dated[channel]
-                np.add.at(flows, ((time[kept] - first) // minutes, channel, places[channel][kept]), 1)
+                np.add.at(flows[:, channel], ((time[kept] - first) // minutes, places[channel][kept]), 1)
         covered = np.isin((first + minutes * np.arange(len(flows))) // DAY, self.days)
         return flows.reshape(-1, 2, self.grid.rows, self.grid.columns), covered
 

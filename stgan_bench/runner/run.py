@@ -182,11 +182,6 @@ class Run(Scored):
 
     def _train(self, record: Record, on_row: Callable[[Row], None]) -> None:
         started, settings = time.perf_counter(), self.config.trainer
-        # A graph would silently freeze whatever a stranger's update computes in Python.
-        ours = type(self.model).__module__.startswith("stgan_bench.")
-        graphs = self.device.type == "cuda" and (ours if settings.cuda_graphs == "auto" else settings.cuda_graphs)
-        if self.device.type == "cuda" and settings.cuda_graphs == "auto" and not ours:
-            events.note("Your own model runs without CUDA graphs unless you set trainer.cuda_graphs=true.")
         with machine.seeded(self.config.seed, "train", self.device):
             train = self.data.train(self.device)
             self.model.to(self.device).prepare(train)
@@ -196,7 +191,7 @@ class Run(Scored):
                 self._validate if self.data.split["validation"] else None,
                 self.folder.checkpoint,
                 settings.checkpoint_seconds,
-                graphs,
+                settings.cuda_graphs and self.device.type == "cuda",
                 on_row,
                 self.task.rounds(self.model, self.data, train),
             )

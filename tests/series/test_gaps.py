@@ -57,7 +57,7 @@ def test_the_gap_cells_read_what_their_papers_say():
         reader = Stepwise(cell, 1, 3, 1)
         reader.mean += 1
         reader.layers[0].register_forward_pre_hook(
-            lambda _, given, seen=inputs.setdefault(cell, []): seen.append(given[0][0].tolist())
+            lambda _, given, cell=cell: inputs.setdefault(cell, []).append(given[0][0].tolist())
         )
         reader(x)
     assert inputs["gru_dt"] == [[1, 0], [4, 1], [4, 1], [4, 2], [2, 3]]

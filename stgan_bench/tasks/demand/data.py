@@ -59,7 +59,8 @@ class GridData(Dataset):
         if not all(self.split.values()):
             raise UserError(
                 f"{len(present) * minutes // DAY} days are too few, or too broken: each split needs a slot with "
-                f"{settings.lookback_days} whole days before it, so about {2 * settings.lookback_days + 1} days in a row "
+                f"{settings.lookback_days} whole days before it, so about {2 * settings.lookback_days + 1} days "
+                "in a row "
                 "are needed. Lower data.lookback_days."
             )
         if self.draws * self.split["test"] * horizon * frames[0].size > MAX_SCORED_VALUES:
@@ -84,10 +85,10 @@ class GridData(Dataset):
 
     def describe(self) -> dict[str, str]:
         spec, (first, last) = self.spec, self.spec.times(self.slots[[0, -1]])
+        shape, targets = "×".join(map(str, spec.shape)), (f"{count:,} {split}" for split, count in self.split.items())
         return self.facts | {
-            "frames": f"{len(self.frames):,} of {'×'.join(map(str, spec.shape))}, every {spec.minutes} min, {first} to {last}",
-            "targets": ", ".join(f"{count:,} {split}" for split, count in self.split.items())
-            + f"; horizon {spec.horizon}",
+            "frames": f"{len(self.frames):,} of {shape}, every {spec.minutes} min, {first} to {last}",
+            "targets": f"{', '.join(targets)}; horizon {spec.horizon}",
         }
 
 
@@ -123,7 +124,8 @@ class OwnGrid(GridData):
             frames = read_counts(path, "frames")
             if frames.ndim != 4 or start is None:
                 raise UserError(
-                    f"{path.name} has shape {frames.shape}; expected (slots, channels, H, W), with the first slot's time "
+                    f"{path.name} has shape {frames.shape}; expected (slots, channels, H, W), with the first "
+                    "slot's time "
                     "and the slots' length, as in data.start=2024-01-01T00:00 data.minutes=60."
                 )
             super().__init__(frames, np.datetime64(start.replace(tzinfo=None)), settings)

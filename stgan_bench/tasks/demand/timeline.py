@@ -47,7 +47,8 @@ class GridSpec:
         if max(lags) > self.lookback:
             days = -(-max(lags) // self.per_day)
             raise UserError(
-                f"The model looks {max(lags)} slots back, and the data allows {self.lookback}. Set data.lookback_days={days}."
+                f"The model looks {max(lags)} slots back, and the data allows {self.lookback}. Set "
+                f"data.lookback_days={days}."
             )
 
 

@@ -50,7 +50,7 @@ def _communities(trial: GraphTrial) -> Scores:
     return {} if labels is None else _mean(lambda edges, _: statistics.community_statistics(edges, labels), trial)
 
 
-_STATISTICS = {
+_STATISTICS: dict[Callable[[GraphTrial], Scores], dict[str, str]] = {
     partial(_mean, statistics.degree_statistics): {
         "max_degree": "The largest degree.",
         "assortativity": "Correlation between the degrees at an edge's two ends.",

@@ -54,7 +54,7 @@ def plots(data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
     ):
         among = np.argwhere(np.triu(adjacency(edges, nodes)[shown][:, shown].toarray()))
         panel.add_collection(LineCollection(list(place[among]), colors=colour, linewidths=0.4, alpha=0.5))
-        panel.scatter(*place.T, s=5, color=INK, zorder=3)
+        panel.scatter(place[:, 0], place[:, 1], s=5, color=INK, zorder=3)
         panel.set(title=f"{title}: {len(among):,} edges")
         panel.set_axis_off()
     yield Plot(

@@ -22,7 +22,7 @@ def degree_statistics(edges: NDArray, nodes: int) -> dict[str, float]:
     }
     if np.ptp(linked):  # a regular graph has neither
         found["power_law"] = 1 + len(linked) / np.log(linked / max(degree.min(), 1)).sum()
-        found["assortativity"] = np.corrcoef(ends.T)[0, 1]
+        found["assortativity"] = np.cov(ends.T)[0, 1] / ends[:, 0].var(ddof=1)
     return found
 
 

@@ -49,7 +49,7 @@ class NetworkData(Dataset):
         cap = protocol.cap or float(snapshots[: self.training].max())
         if not cap:
             raise UserError("The training snapshots have no edges.")
-        self.snapshots = snapshots[:, kept[:, None], kept].clip(max=protocol.cap)
+        self.snapshots = snapshots[:, kept[:, None], kept].clip(max=protocol.cap or np.inf)
         first_test = len(snapshots) - protocol.targets
         self.targets = {
             "train": np.arange(protocol.history, self.training),
@@ -68,7 +68,7 @@ class NetworkData(Dataset):
     def describe(self) -> dict[str, str]:
         spans = (f"{split} {targets[0]} to {targets[-1]}" for split, targets in self.targets.items() if len(targets))
         return self.facts | {
-            "snapshots": f"{len(self.snapshots):,} of {self.spec.nodes:,} nodes, with weights up to {self.snapshots.max():g}",
+            "snapshots": f"{len(self.snapshots):,} of {self.spec.nodes:,} nodes, up to {self.snapshots.max():g}",
             "targets": ", ".join(spans),
         }
 

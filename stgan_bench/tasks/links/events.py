@@ -71,7 +71,8 @@ class Events:
         if count * nodes**2 > MAX_VALUES:
             raise UserError(
                 f"{count:,} snapshots of {nodes:,} nodes would need {count * nodes**2 * 8 / 2**30:,.1f} GB. "
-                f"Keep the most active with data.nodes={min(int((MAX_VALUES / count) ** 0.5), 200)}, or raise data.step."
+                f"Keep the most active with data.nodes={min(int((MAX_VALUES / count) ** 0.5), 200)}, or raise "
+                "data.step."
             )
         number = {name: node for node, name in enumerate(names)}
         i, j = np.array([number.get(name, -1) for name in self.names])[self.pairs].T
@@ -82,5 +83,6 @@ class Events:
     def describe(self, binning: Binning, names: Sequence[str]) -> dict[str, str]:
         return {
             "columns": ", ".join(f"{role}: {name}" for role, name in zip(NAMES, self.columns, strict=False)),
-            "edges": f"{len(self.time):,}, summed in steps of {binning.step:,.10g}; {len(names):,} of {len(self.names):,} nodes kept",
+            "edges": f"{len(self.time):,}, summed in steps of {binning.step:,.10g}",
+            "nodes": f"{len(names):,} of {len(self.names):,} kept",
         }

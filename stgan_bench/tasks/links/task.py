@@ -34,9 +34,10 @@ def _read_history(spec: NetworkSpec, path: Path) -> NDArray:
         snapshots = Events.read(path, spec.binning.columns, spec.binning.dialect).snapshots(spec.binning, spec.names)
     if snapshots.shape[1:] != (spec.nodes, spec.nodes) or len(snapshots) < spec.history:
         raise UserError(
-            f"{path.name} gives snapshots of shape {snapshots.shape}; expected {(spec.history, spec.nodes, spec.nodes)}."
+            f"{path.name} gives snapshots of shape {snapshots.shape}; expected "
+            f"{(spec.history, spec.nodes, spec.nodes)}."
         )
-    return snapshots.clip(max=spec.cap if spec.capped else None)
+    return snapshots.clip(max=spec.cap if spec.capped else np.inf)
 
 
 class Links(Task[NetworkData, NDArray]):
@@ -59,7 +60,7 @@ class Links(Task[NetworkData, NDArray]):
         return [Round(partial(reveal, target), partial(next_one, target)) for target in targets]
 
     def collect(self, predictions: Sequence[Tensor], data: NetworkData, split: Split) -> NDArray:
-        return np.stack([predictions[target - data.training].cpu().numpy() for target in data.targets[split]])
+        return np.stack([predictions[int(target) - data.training].cpu().numpy() for target in data.targets[split]])
 
     def draw(self, model: Model, data: NetworkData, split: Split) -> NDArray:
         return np.concatenate([predict(model, data.spec, data.snapshots[:target]) for target in data.targets[split]])

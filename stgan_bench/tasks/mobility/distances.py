@@ -19,7 +19,8 @@ def jensen_shannon(p: NDArray, q: NDArray) -> NDArray:
 
 
 def norms(a: NDArray, b: NDArray, p: int) -> NDArray:
-    return torch.cdist(*(torch.tensor(days, dtype=torch.float64).flatten(1) for days in (a, b)), p).numpy()
+    x, y = (torch.tensor(days, dtype=torch.float64).flatten(1) for days in (a, b))
+    return torch.cdist(x, y, p).numpy()
 
 
 def cpc(a: NDArray, b: NDArray, upper: bool = False) -> NDArray:

@@ -75,7 +75,8 @@ class SeriesData(Dataset):
         if cutting.holdout and min(self.split.values()) < MIN_HELD_OUT:
             raise UserError(
                 f"{len(self.rows):,} rows are too few to hold data out at data.window={window}: about "
-                f"{len(CYCLE) * WINDOWS_PER_STRETCH * window:,} in a row are needed, or {len(CYCLE) * MIN_HELD_OUT} sequences "
+                f"{len(CYCLE) * WINDOWS_PER_STRETCH * window:,} in a row are needed, or "
+                f"{len(CYCLE) * MIN_HELD_OUT} sequences "
                 "of one window. Use a shorter window, or data.holdout=0 to train on everything."
             )
 
@@ -92,7 +93,8 @@ class SeriesData(Dataset):
         self.split = {name: len(starts) for name, starts in self.starts.items()}
         if self.split["train"] < MIN_HELD_OUT:
             raise UserError(
-                f"There are {self.split['train']} training windows of {window} steps, and at least {MIN_HELD_OUT} are needed. "
+                f"There are {self.split['train']} training windows of {window} steps, and at least {MIN_HELD_OUT} "
+                "are needed. "
                 f"The longest sequence has {np.bincount(self.sequence).max():,} rows: lower data.window."
             )
 
@@ -102,8 +104,8 @@ class SeriesData(Dataset):
         self.is_train = edges.cumsum()[:-1] > 0
         self._measure()
         columns = tuple(map(_column, self.names, self.seen[self.is_train].T))
-        labels, shares = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
-        shares = np.pad(shares, (0, max(len(labels) - len(shares), 0)))[: len(labels)] / self.split["train"]
+        labels, counts = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
+        shares = np.pad(counts, (0, max(len(labels) - len(counts), 0)))[: len(labels)] / self.split["train"]
         gaps = self.has_gaps or self.cutting.drop > 0
         self.spec = SeriesSpec(window, columns, gaps, labels, tuple(shares.tolist()), self.layout)
         places = (part.astype(np.int64) for part in (self.label, *self.starts.values()))

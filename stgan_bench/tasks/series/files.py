@@ -31,7 +31,7 @@ def write_windows(path: Path, spec: SeriesSpec, count: int, chunks: Iterable[Chu
 
 def _rows(spec: SeriesSpec, chunks: Iterable[Chunk]) -> Iterator[dict[str, NDArray]]:
     layout, done = spec.layout, 0
-    times = {name: np.array(values) for name, values in (layout.times or {"step": range(spec.window)}).items()}
+    times = {name: np.array(values) for name, values in (layout.times or {"step": list(range(spec.window))}).items()}
     for name, values in list(times.items())[:1]:
         if layout.dated:
             dates = values.astype("datetime64")

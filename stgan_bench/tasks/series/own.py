@@ -13,7 +13,7 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_array
 from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.download import PublicFile
-from stgan_bench.io.table import Table, plain
+from stgan_bench.io.table import Kind, Table, plain
 from stgan_bench.tasks.series.clock import Clock
 from stgan_bench.tasks.series.data import USUAL_WINDOW, Cutting, SeriesData
 from stgan_bench.tasks.series.windows import Layout
@@ -94,14 +94,14 @@ def _unused(name: str, table: Table) -> str:
     return _unused(f"synthetic_{name}", table) if table.find(name) else name
 
 
-def _time_columns(table: Table, kinds: dict[str, str]) -> list[str]:
+def _time_columns(table: Table, kinds: dict[str, Kind]) -> list[str]:
     dates, clocks = ([name for name, kind in kinds.items() if kind == wanted][:1] for wanted in ("time", "clock"))
     named = table.find(*TIMES)
     return dates + clocks or ([named] if named and kinds[named] != "empty" else [])
 
 
 def _features(
-    table: Table, rows: pd.DataFrame, kinds: dict[str, str], taken: list[str | None], wanted: list[str]
+    table: Table, rows: pd.DataFrame, kinds: dict[str, Kind], taken: list[str | None], wanted: list[str]
 ) -> tuple[dict[str, NDArray], dict[str, str]]:
     """The features' values by name, and why each other column is left out."""
     chosen, features, left_out = set(map(table.require, wanted)), {}, {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -34,7 +34,7 @@ class Layout:
 
     id: str = "sequence"
     label: str = "label"
-    times: dict[str, list[str] | list[float]] = field(default_factory=dict)  # each column's value at each step
+    times: dict[str, list[Any]] = field(default_factory=dict)  # each column's value at each step
     dated: bool = False  # the first of those columns holds ISO dates
     order: tuple[str, ...] = ()
 

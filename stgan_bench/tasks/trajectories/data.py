@@ -53,7 +53,9 @@ class CrowdData(Dataset):
         return Crowd(self.scenes["train"].paths, self.scenes["train"].sizes, self.observed, device)
 
     def describe(self) -> dict[str, str]:
-        counts = {split: f"{len(s.sizes):,} scenes, {len(s.paths):,} pedestrians" for split, s in self.scenes.items()}
+        counts: dict[str, str] = {
+            split: f"{len(s.sizes):,} scenes, {len(s.paths):,} pedestrians" for split, s in self.scenes.items()
+        }
         return {"steps": f"{self.observed} observed, {self.spec.predicted} predicted", **counts}
 
 

@@ -47,7 +47,8 @@ def _draw(panel: Axes, paths: NDArray, futures: NDArray, observed: int, until: i
         (paths[:, : min(observed, until)], INK, 1.8, 1),
     ):
         panel.add_collection(LineCollection(list(lines), colors=colour, linewidths=width, alpha=alpha), autolim=False)
-    panel.scatter(*paths[:, min(observed, until) - 1].T, s=16, color=INK, zorder=3)
+    x, y = paths[:, min(observed, until) - 1].T
+    panel.scatter(x, y, s=16, color=INK, zorder=3)
     panel.update_datalim(np.r_[sampled, paths].reshape(-1, 2))
     panel.set_aspect("equal", "datalim")
     panel.autoscale_view()

@@ -61,8 +61,8 @@ class Denoiser(OnAGaussian):
 
     def _flow(self, n: int) -> Tensor:
         """Second-order multistep (DPM-Solver++ 2M): one pass of the network for each step."""
-        ends = [sigma ** (1 / SPACING) for sigma in (LARGEST_SIGMA, SMALLEST_SIGMA)]
-        sigmas = (torch.linspace(*ends, self.sampling_steps + 1) ** SPACING).tolist()
+        first, last = (sigma ** (1 / SPACING) for sigma in (LARGEST_SIGMA, SMALLEST_SIGMA))
+        sigmas = (torch.linspace(first, last, self.sampling_steps + 1) ** SPACING).tolist()
         y = self.noise(n) * (self.gaussian.deviations.square() + LARGEST_SIGMA**2).sqrt()
         earlier: tuple[Tensor, float] | None = None
         for sigma, lower in pairwise(sigmas):

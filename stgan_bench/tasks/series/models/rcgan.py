@@ -1,8 +1,9 @@
 """RCGAN: Esteban, Hyland and Rätsch, "Real-valued (Medical) Time Series Generation with Recurrent
 Conditional GANs", 2017.
 
-Where the data has labels, both networks read the label at every step. Departures: the cells are torch's, and the schedule counts iterations instead of epochs. The generator's
-tanh onto [−1, 1] is written as a sigmoid onto [0, 1], which the discriminator centres again.
+Where the data has labels, both networks read the label at every step. Departures: the cells are torch's, and the
+schedule counts iterations instead of epochs. The generator's tanh onto [−1, 1] is written as a sigmoid onto [0, 1],
+which the discriminator centres again.
 """
 
 from functools import partial

@@ -30,7 +30,7 @@ from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
 class GTGAN(SeriesModel):
-    conditions = ("times",)
+    conditions: tuple[str, ...] = ("times",)
 
     def __init__(
         self,
