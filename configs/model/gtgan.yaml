@@ -12,7 +12,7 @@ euler_steps: ${preset:1, 1, 2}  # of the GRU-ODE, for each unit of time
 output: sigmoid
 flow_hidden: ${preset:[32], [64, 64], [32, 64, 64, 32]}
 solver: ${preset:midpoint, midpoint, rk4}  # of the flow; dopri5 and dopri5_adjoint are adaptive
-solver_steps: ${preset:1, 2, 2}
+solver_steps: ${preset:1, 2, 6}
 tolerance: 1e-3  # of the adaptive solvers
 noise: repeated  # or wiener, the path that the paper describes
 batch_size: ${preset:32, 64, 128}

@@ -34,8 +34,11 @@ def test_categorical_draws_follow_the_softmax():
 def test_the_penalty_on_embeddings_equals_that_on_one_hots():
     critic = prepared(*TINY)[0].critic
     mixed = torch.rand(3, 5, 60).softmax(2).requires_grad_()
-    (gradient,) = torch.autograd.grad(critic(mixed @ critic.down).sum(), mixed, create_graph=True)
-    both = (gradient.square().sum((0, 2)).sqrt() - 1).square().mean(), critic.penalty(mixed @ critic.down)
+    (gradient,) = torch.autograd.grad(critic(mixed @ critic.table()).sum(), mixed, create_graph=True)
+    both = (
+        (gradient.square().sum((0, 2)).sqrt() - 1).square().mean(),
+        critic.penalty(mixed @ critic.table(), critic.table()),
+    )
     weights = [critic.down, critic.cell.gates.weight, critic.head.weight]
     torch.testing.assert_close(*([loss, *torch.autograd.grad(loss, weights)] for loss in both))
 

@@ -51,7 +51,7 @@ def test_the_decoder_equals_an_lstm_cell_fed_its_own_output():
         [],
     )
     for _ in range(12):
-        state = generator.cell(generator.embed(step), state)
+        state = generator.decoder.cell(generator.decoder.embed(step), state)
         steps.append(step := generator.head(state[0]))
     torch.testing.assert_close(generator.decode(batch, model.heading(batch), context, noise)[0], torch.stack(steps, 1))
 

@@ -61,8 +61,9 @@ class CityData(Dataset):
         return torch.as_tensor(self.days["train"], dtype=torch.float32, device=device)
 
     def describe(self) -> dict[str, str]:
+        typical = np.median(self.days["train"].sum((1, 2)))
         return self.facts | {
-            "tiles": f"{self.spec.tiles}, with a median of {np.median(self.days['train'].sum((1, 2))):,.0f} trips a day",
+            "tiles": f"{self.spec.tiles}, with a median of {typical:,.0f} trips a day",
             "days": ", ".join(f"{count:,} {split}" for split, count in self.split.items()),
         }
 

@@ -110,18 +110,23 @@ class Critic(nn.Module):
             nn.Linear(hidden, 1),
         )
 
+    def table(self) -> Tensor:
+        """(N, 4·hidden): what each node adds to the gates. The critic is linear in a one-hot input up to there."""
+        return self.down @ self.cell.weights()[0].T
+
     def forward(self, embedded: Tensor) -> Tensor:
-        """(T, B, embedding) to (B,)."""
-        on_input, on_state, bias = self.cell.weights()
+        """Rows of the table, (T, B, 4·hidden), to (B,)."""
+        _, on_state, bias = self.cell.weights()
         h = c = embedded.new_zeros(on_state.shape[1], embedded.shape[1])
-        for from_input in torch.addmm(bias, on_input, embedded.flatten(0, 1).T).chunk(len(embedded), 1):
+        for from_input in embedded.mT.contiguous() + bias:
             h, c = lstm_update(torch.addmm(from_input, on_state, h), c, dim=0)
         return self.head(h.T)[:, 0]
 
-    def penalty(self, mixed: Tensor) -> Tensor:
-        """(‖∇D‖ − 1)² at the one-hot input, whose gradient is g Wᵀ if g is the gradient at the embedding."""
+    def penalty(self, mixed: Tensor, table: Tensor) -> Tensor:
+        """(‖∇D‖ − 1)² at the one-hot input, whose gradient is g tableᵀ if g is the gradient at the embedding."""
         (g,) = torch.autograd.grad(self(mixed).sum(), mixed, create_graph=True)
-        squared_norm = (g @ (self.down.T @ self.down) * g).sum((0, 2))
+        g = g.contiguous()
+        squared_norm = (g @ (table.T @ table) * g).sum((0, 2))
         return ((squared_norm + 1e-12).sqrt() - 1).square().mean()
 
 
@@ -190,10 +195,11 @@ class NetGAN(Model):
         first, cooling, last = self.temperatures
 
         def train_critic(real: Tensor) -> Losses:
-            both = F.embedding(torch.cat([real, self.generator.walks(self.batch_size)], 1), self.critic.down)
+            table = self.critic.table()
+            both = F.embedding(torch.cat([real, self.generator.walks(self.batch_size)], 1), table)
             on_real, on_fake = self.critic(both).chunk(2)
             ours, theirs = both.chunk(2, 1)
-            penalty = self.critic.penalty(ours.lerp(theirs, torch.rand(self.batch_size, 1, device=self.device)))
+            penalty = self.critic.penalty(ours.lerp(theirs, torch.rand(self.batch_size, 1, device=self.device)), table)
             distance = on_real.mean() - on_fake.mean()
             descend(critic, self.penalty_weight * penalty - distance)
             return {"wasserstein": distance, "penalty": penalty}
@@ -202,7 +208,7 @@ class NetGAN(Model):
             temperature = (first * (-cooling * iteration).exp()).clamp_min(last)
             with frozen(self.critic):
                 loss = -self.critic(
-                    self.generator.straight_through(self.batch_size, temperature, self.critic.down)
+                    self.generator.straight_through(self.batch_size, temperature, self.critic.table())
                 ).mean()
             descend(generator, loss)
             return {"generator": loss}

@@ -47,15 +47,19 @@ class OnlineGCN(nn.Module):
 
 
 class OfflineGCN(nn.Module):
-    """Shared layers of ReLU(F X W), each normalised by rows. The first X is noise."""
+    """Shared layers of ReLU(F X W), each normalised by rows. The first X is noise, of which a share can be
+    the same in every draw: only then can the layers tell which nodes are linked, and not just how strongly."""
 
-    def __init__(self, widths: Sequence[int], dropout: float) -> None:
+    fixed: Tensor
+
+    def __init__(self, nodes: int, widths: Sequence[int], fixed_share: float, dropout: float) -> None:
         super().__init__()
-        self.noise, self.dropout = widths[0], nn.Dropout(dropout)
+        self.fixed_share, self.dropout = fixed_share, nn.Dropout(dropout)
+        self.register_buffer("fixed", torch.randn(nodes, widths[0]))
         self.layers = nn.ModuleList(nn.Linear(*sizes, bias=False) for sizes in pairwise(widths))
 
     def forward(self, f: Tensor) -> Tensor:
-        x = torch.rand(*f.shape[:-1], self.noise, device=f.device)
+        x = torch.rand(*f.shape[:-1], self.fixed.shape[1], device=f.device).lerp(self.fixed, self.fixed_share)
         for layer in self.layers:
             x = self.dropout(F.normalize((f @ layer(x)).relu(), dim=-1))
         return x.flatten(2)
@@ -71,6 +75,7 @@ class GCNGAN(Model):
         protocol: Literal["online", "offline"],
         window: PositiveInt,
         gcn: Widths,
+        fixed_noise: Fraction,
         hidden: PositiveInt | None,
         critic: Widths,
         dropout: Fraction,
@@ -98,7 +103,7 @@ class GCNGAN(Model):
         self.register_buffer("rises", torch.zeros(()))
         self.register_buffer("last_loss", torch.zeros(()))
 
-        encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(gcn, dropout)
+        encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(nodes, gcn, fixed_noise, dropout)
         self.generator = nn.Sequential(
             encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), nn.Linear(hidden, nodes**2)
         )

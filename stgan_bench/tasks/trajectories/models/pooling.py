@@ -14,7 +14,8 @@ def _hidden(own: Tensor, j: Tensor, offsets: Tensor, on_offset: Tensor) -> Itera
     size = len(j) if own.is_cuda else max(CACHED_VALUES // own.shape[1], 1)
     for start in range(0, len(j), size):
         part = slice(start, start + size)
-        yield part, own.index_select(0, j[part]).addmm_(offsets[part], on_offset).relu_()
+        x, y = offsets[part].split(1, 1)  # a matrix product of rank two is slower
+        yield part, own.index_select(0, j[part]).addcmul_(x, on_offset[0]).addcmul_(y, on_offset[1]).relu_()
 
 
 class _PairLayers(torch.autograd.Function):

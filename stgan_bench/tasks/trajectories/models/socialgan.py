@@ -6,6 +6,7 @@ from learning. Departures: batches are drawn with replacement, and a scene is en
 its samples, which gives the same result.
 """
 
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import Literal
@@ -51,13 +52,30 @@ def offsets_of(positions: Tensor, pairs: Tensor, heading: Tensor) -> Tensor:
     return turn(positions.index_select(0, j) - positions.index_select(0, i), inverse(heading).index_select(0, i))
 
 
-class Encoder(nn.Module):
+class StepLSTM(nn.Module):
+    """An LSTM cell on embedded displacements. Tensors are (features, P).
+
+    It is written out because torch's CPU kernel is compiled anew for each size of batch, and these all differ.
+    """
+
     def __init__(self, embedding: int, hidden: int) -> None:
         super().__init__()
-        self.embed, self.lstm = nn.Linear(2, embedding), nn.LSTM(embedding, hidden)
+        self.embed, self.cell = nn.Linear(2, embedding), nn.LSTMCell(embedding, hidden)
+
+    def stepper(self) -> Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]:
+        """From (step, h, c) to (h, c). The embedding is linear, so one product gives all the gates."""
+        cell = self.cell
+        bias = cell.bias_ih + cell.bias_hh + cell.weight_ih @ self.embed.bias
+        weight = torch.cat([cell.weight_hh, cell.weight_ih @ self.embed.weight, bias[:, None]], 1)
+        return lambda step, h, c: lstm_update(weight @ torch.cat([h, step, torch.ones_like(step[:1])]), c, dim=0)
 
     def forward(self, steps: Tensor) -> Tensor:
-        return self.lstm(self.embed(steps.transpose(0, 1)))[1][0][0]
+        """(P, T, 2) to the last state, (P, hidden)."""
+        advance = self.stepper()
+        h = c = steps.new_zeros(self.cell.hidden_size, len(steps))
+        for step in steps.permute(1, 2, 0):
+            h, c = advance(step, h, c)
+        return h.T
 
 
 class Generator(nn.Module):
@@ -73,10 +91,10 @@ class Generator(nn.Module):
         pooled: int,
     ) -> None:
         super().__init__()
-        self.steps, self.encoder = steps, Encoder(embedding, hidden)
+        self.steps, self.encoder = steps, StepLSTM(embedding, hidden)
         self.pool = None if pooling == "off" else Pooling(embedding, hidden, pooling_width, pooled)
         self.context = mlp(hidden + pooled * (pooling != "off"), mlp_width, hidden - noise)
-        self.embed, self.cell, self.head = nn.Linear(2, embedding), nn.LSTMCell(embedding, hidden), nn.Linear(hidden, 2)
+        self.decoder, self.head = StepLSTM(embedding, hidden), nn.Linear(hidden, 2)
         self.pool_again = Pooling(embedding, hidden, pooling_width, pooled) if pooling == "each_step" else None
         self.merge = mlp(hidden + pooled, mlp_width, hidden) if pooling == "each_step" else None
 
@@ -88,19 +106,16 @@ class Generator(nn.Module):
 
     def decode(self, batch: Batch, heading: Tensor, context: Tensor, noise: Tensor) -> Tensor:
         """Noise (K, P, Z) to displacements (K, P, steps, 2). Inside, tensors are (features, K·P)."""
-        draws, count, cell = len(noise), len(context), self.cell
+        draws, count = len(noise), len(context)
         h = torch.cat([context.expand(draws, -1, -1), noise], 2).flatten(0, 1).T
         c, step = h.new_zeros(()), turn(batch.past[:, -1] - batch.past[:, -2], inverse(heading)).repeat(draws, 1).T
-        # The embedding is linear, so it is folded into the cell: one product gives all the gates.
-        bias = cell.bias_ih + cell.bias_hh + cell.weight_ih @ self.embed.bias
-        weight = torch.cat([cell.weight_hh, cell.weight_ih @ self.embed.weight, bias[:, None]], 1)
-        ones, steps = torch.ones_like(step[:1]), []
+        advance, steps = self.decoder.stepper(), []
         if self.pool_again:
             shift = count * torch.arange(draws, device=h.device)[:, None]
             pairs, headings = (batch.pairs[:, None] + shift).flatten(1), heading.repeat(draws, 1)
             positions = batch.past[:, -1].repeat(draws, 1)
         for _ in range(self.steps):
-            h, c = lstm_update(weight @ torch.cat([h, step, ones]), c, dim=0)
+            h, c = advance(step, h, c)
             step = torch.addmm(self.head.bias[:, None], self.head.weight, h)
             steps.append(step)
             if self.pool_again and self.merge:
@@ -113,7 +128,7 @@ class Generator(nn.Module):
 class Discriminator(nn.Module):
     def __init__(self, embedding: int, hidden: int, mlp_width: int, pooling_width: int | None, relu: bool) -> None:
         super().__init__()
-        self.encoder = Encoder(embedding, hidden)
+        self.encoder = StepLSTM(embedding, hidden)
         self.pool = Pooling(embedding, hidden, pooling_width, hidden) if pooling_width else None
         self.head = mlp(hidden, mlp_width, 1)[: None if relu else -1]
 
