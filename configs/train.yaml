@@ -16,7 +16,7 @@ output_dir: outputs
 
 trainer:
   checkpoint_seconds: 30
-  cuda_graphs: false  # true replays each update as a CUDA graph
+  cuda_graphs: auto  # on for the built-in models
   deterministic: false  # true gives the same bits on a GPU too, more slowly
 
 wandb:

@@ -36,7 +36,7 @@ class Machine(Settings):
 
 class TrainerConfig(Settings):
     checkpoint_seconds: PositiveFloat
-    cuda_graphs: bool
+    cuda_graphs: bool | Literal["auto"]
     deterministic: bool
 
 

@@ -79,4 +79,6 @@ class Replayed:
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph, stream=self.stream):
             losses = self._detached(fixed)
+        # Capturing resets the random offset on our stream. If the first replay overtook that, it would repeat noise.
+        self.stream.synchronize()
         return _Graph(graph, fixed, losses)

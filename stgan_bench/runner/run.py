@@ -191,7 +191,7 @@ class Run(Scored):
                 self._validate if self.data.split["validation"] else None,
                 self.folder.checkpoint,
                 settings.checkpoint_seconds,
-                settings.cuda_graphs and self.device.type == "cuda",
+                self.device.type == "cuda" and self._takes_graphs(),
                 on_row,
                 self.task.rounds(self.model, self.data, train),
             )
@@ -204,6 +204,14 @@ class Run(Scored):
                 with suppress(OSError):
                     self.folder.write_history(trainer.history)
         self.predictions = trainer.predictions
+
+    def _takes_graphs(self) -> bool:
+        """A graph would silently freeze whatever a user's update computes in Python, so that takes their word."""
+        if self.config.trainer.cuda_graphs != "auto":
+            return self.config.trainer.cuda_graphs
+        if not (ours := type(self.model).__module__.startswith("stgan_bench.")):
+            events.note("Your own model runs without CUDA graphs, unless you set trainer.cuda_graphs=true.")
+        return ours
 
     def _draw(self, split: Split) -> Any:
         if self.predictions:
