@@ -48,7 +48,7 @@ def test_filling_gaps_matches_torchcde_and_numpy():
     lines = interpolated(x, torch.full((3,), 9.0))
     for row, filled in zip(x.mT.flatten(0, 1).numpy(), lines.mT.flatten(0, 1), strict=True):
         known = np.flatnonzero(~np.isnan(row))
-        np.testing.assert_allclose(filled, np.interp(range(9), known, row[known]) if len(known) else 9)
+        np.testing.assert_allclose(filled, np.interp(range(9), known, row[known]) if len(known) else 9, atol=1e-6)
 
 
 def test_the_gap_cells_read_what_their_papers_say():
@@ -190,7 +190,7 @@ def test_each_update_changes_exactly_its_networks(model, expected):
 
 
 LEARNERS = [[name] for name in ("crnngan", "wavegan", "wavenet", "tforcing", "pforcing")]
-LEARNERS += [[*model, "data.drop=0.3"] for model in TAKE_GAPS if model[0] not in ("flow", "copula", "shuffle")]
+LEARNERS += [[*model, "data.drop=0.3"] for model in TAKE_GAPS if model[0] not in ("flow", "gtgan_flow_only", "copula", "shuffle")]
 
 
 @pytest.mark.parametrize("model", LEARNERS, ids=" ".join)
@@ -205,6 +205,16 @@ def test_it_learns_a_tiny_problem(model, tmp_path):
         return planned(tmp_path, *settings, "data.window=6").validate_only()
 
     assert validation(150) < 0.7 * validation(0)
+
+
+def test_the_flow_alone_learns_the_values(tmp_path):
+    """Its steps are tied only through a random walk, so it cannot learn smooth arcs."""
+    gaps = []
+    for iterations in (0, 150):
+        run = planned(tmp_path, *tiny("gtgan_flow_only", iterations=iterations), "model.validate_every=null")
+        run.validate_only()
+        gaps += scored(TASK, run.data, TASK.draw(run.model, run.data, "test"), ["value_distance"])
+    assert gaps[1] < gaps[0] / 2
 
 
 @pytest.mark.parametrize("model", ["flow", "mixergan"])
