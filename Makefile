@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 GATE := outputs/regression
 BOARDS := outputs/leaderboards
 
-.PHONY: demo test lint regression regression-baseline bench
+.PHONY: demo test lint regression regression-baseline leaderboard bench
 
 demo: $(VENV)/.installed
 	$(BENCH) train model=timegan data=goog preset=quick metrics=standard
@@ -29,6 +29,10 @@ regression: $(VENV)/.installed
 regression-baseline: $(VENV)/.installed
 	$(BENCH) train experiment=regression 'seed=range(10)' output_dir=$(GATE)-baseline
 	$(BENCH) leaderboard output_dir=$(GATE)-baseline out=$(BOARDS)/regression
+
+leaderboard: $(VENV)/.installed
+	$(BENCH) train experiment=baselines output_dir=outputs/published
+	$(BENCH) leaderboard output_dir=outputs/published out=$(BOARDS)/published
 
 bench: $(VENV)/.installed
 	$(BIN)/python scripts/bench.py

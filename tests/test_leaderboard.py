@@ -4,7 +4,7 @@ import shlex
 
 import numpy as np
 import pytest
-from support import cli
+from support import cli, dataset
 
 from stgan_bench.cli import compose
 from stgan_bench.errors import UserError
@@ -186,3 +186,11 @@ def test_the_gate_as_a_command(tmp_path):
     codes = [cli("leaderboard", f"merge={now}", f"against={then}", cwd=tmp_path).returncode for now, then in pairs]
     assert codes == [0, 2, 1]
     assert "| worse | 2.000 | 5.000 | 3.000 |" in (tmp_path / "outputs/leaderboards/local/regression.md").read_text()
+
+
+def test_published_rows_stand_labelled_beside_a_users_own_on_the_same_split(tmp_path):
+    write_records(tmp_path / "mine", runs("mine", [3.0], data="goog", data_hash=dataset("data=goog").hash))
+    shown = cli("leaderboard", "merge=mine", "published=true", cwd=tmp_path, check=True).stdout
+    assert "copula (baseline, published by stgan-bench)" in shown
+    assert "mine" in shown
+    assert "stocks" not in shown
