@@ -85,6 +85,7 @@ def test_presets_and_splits_never_share_a_table_and_baselines_stand_in_each():
         ["b", "base"],
         ["c"],
     ]
+    assert len({board.title for board in boards}) == 3
 
 
 def test_a_row_holds_each_seed_once_from_the_latest_code_and_metric():

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import Heard, cli, planned, tiny
+from support import Heard, cli, planned, serving, tiny
 
 from stgan_bench import events
 from stgan_bench.record import Record
@@ -40,13 +40,9 @@ def test_a_sweep_logs_its_runs_and_its_leaderboard(tmp_path):
 
 
 def test_online_without_a_key_is_refused_before_training(tmp_path):
-    result = cli(
-        "train",
-        *tiny("rcgan"),
-        "wandb.mode=online",
-        cwd=tmp_path,
-        env={"HOME": str(tmp_path), "WANDB_BASE_URL": "http://127.0.0.1:9"},
-    )
+    with serving({}) as url:
+        environment = {"HOME": str(tmp_path), "WANDB_BASE_URL": url}
+        result = cli("train", *tiny("rcgan"), "wandb.mode=online", cwd=tmp_path, env=environment)
     assert result.returncode == 1
     assert "needs a key" in result.stderr
     assert not (tmp_path / "outputs").exists()

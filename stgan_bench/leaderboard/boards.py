@@ -1,6 +1,6 @@
 """Rows to ranked boards: one for each data set, split and preset."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ class Board:
         first = self.rows[0].first
         self.task, self.data, self.rank_by = first.task, first.data, first.rank_by
         self.data_variant = [setting for setting in first.variant if setting.lstrip("+").startswith("data.")]
+        self.title = " · ".join([" ".join([self.data, *self.data_variant]), self.preset])
         self.metrics: dict[str, MetricInfo] = {}
         for row in sorted(self.rows, key=lambda row: -len(row.metrics)):
             for name, info in row.metrics.items():
@@ -28,10 +29,6 @@ class Board:
         self.sign = -1 if self.rank_by in self.metrics and self.metrics[self.rank_by].better == "higher" else 1
         self.ranks: dict[Row, str] = {}
         self._order()
-
-    @property
-    def title(self) -> str:
-        return " · ".join([" ".join([self.data, *self.data_variant]), self.preset])
 
     def score(self, row: Row, metric: str) -> Spread | None:
         """Scores from an earlier version of the metric are not shown beside later ones."""
@@ -83,6 +80,10 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
             )
             fullest = {(row.first.model, row.first.kind, row.variant, row.first.published): row for row in guests}
             boards.append(Board(preset, [row for row in trained if row.first.preset == preset] + [*fullest.values()]))
+    titles = Counter(board.title for board in boards)
+    for board in boards:
+        if titles[board.title] > 1:  # the same name, for data that has changed
+            board.title += f" · hash {board.rows[0].first.data_hash}"
     return sorted(
         boards,
         key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3)),

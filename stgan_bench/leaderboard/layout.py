@@ -110,7 +110,7 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
 
 def _notes(board: Board) -> Iterator[str]:
     if not any(row.first.kind == "baseline" for row in board.rows):
-        yield "No baseline has run on this split. Train one (`stgan-bench list` names them), or add published=true."
+        yield "No baseline has run on this split. Train one (stgan-bench list names them), or add published=true."
     if outdated := sum(row.outdated for row in board.rows):
         yield f"Runs left out because earlier code or earlier defaults trained them: {outdated}."
     if any(row.first.kind == "model" and len(row.done) == 1 for row in board.ranks):

@@ -1,6 +1,6 @@
 # Figures that papers report, by data set. They stand in rows of their own and are never ranked.
 caveats:
-  series: They held nothing out, and their judges ran in TensorFlow.
+  series: They held nothing out, and scores from different judges are not comparable.
   trajectories: They are single runs of released weights.
   mobility: They are single runs, and there Radiation was built from the test days.
   graph: They are on another split of the edges.

@@ -190,7 +190,9 @@ def test_each_update_changes_exactly_its_networks(model, expected):
 
 
 LEARNERS = [[name] for name in ("crnngan", "wavegan", "wavenet", "tforcing", "pforcing")]
-LEARNERS += [[*model, "data.drop=0.3"] for model in TAKE_GAPS if model[0] not in ("flow", "gtgan_flow_only", "copula", "shuffle")]
+LEARNERS += [
+    [*model, "data.drop=0.3"] for model in TAKE_GAPS if model[0] not in ("flow", "gtgan_flow_only", "copula", "shuffle")
+]
 
 
 @pytest.mark.parametrize("model", LEARNERS, ids=" ".join)

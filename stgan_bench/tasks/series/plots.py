@@ -94,10 +94,10 @@ def _correlations(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
     ours, theirs = (lagged_correlations(x, 1)[0] for x in (real, fake))
     shown = _spread(names, 14)[0]
     labels = [short(names[feature], 14) for feature in shown]
-    figure, panels = grid(3, columns=3, height=3.5)
+    figure, panels = grid(3, columns=3, height=3.2)
     matrices = {"real": ours, "generated": theirs, "generated − real": theirs - ours}
     for panel, (title, matrix) in zip(panels, matrices.items(), strict=True):
-        image = panel.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1)
+        image = panel.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
         panel.set_title(title)
         panel.set_xticks(shown, labels, rotation=90, fontsize=7)
         panel.set_yticks(shown, labels if panel is panels[0] else [""] * len(shown), fontsize=7)
