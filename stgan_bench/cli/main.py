@@ -1,6 +1,7 @@
 """The entry point. Nothing heavy is imported until a command needs it: every Tab starts the program."""
 
 import importlib
+import io
 import os
 import shlex
 import signal
@@ -37,6 +38,8 @@ Tab completion:  eval "$(stgan-bench -sc install=bash)"\
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no arrows
     with reporting_errors(sys.argv[1:]):
         dispatch(sys.argv[1:])
 

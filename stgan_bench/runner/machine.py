@@ -46,11 +46,25 @@ def computing(device: torch.device, threads: int, deterministic: bool = False) -
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # saturated gates make denormals, which are very slow
     try:
-        with threadpool_limits(threads):
+        # The limits reach the libraries that are loaded, and the variables those that load later.
+        later = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(threads))
+        with threadpool_limits(threads), _environment(later):
             yield
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before)
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def random_state(device: torch.device) -> dict[str, Any]:

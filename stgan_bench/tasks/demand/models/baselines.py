@@ -8,6 +8,8 @@ from stgan_bench.tasks.demand.timeline import GridSpec, History, Timeline
 
 
 class LastValue(Model):
+    holds_real_records = True
+
     def __init__(self, spec: GridSpec) -> None:
         super().__init__()
         self.horizon = spec.horizon

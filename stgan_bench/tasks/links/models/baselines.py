@@ -8,6 +8,8 @@ from stgan_bench.tasks.links.snapshots import NetworkSpec
 
 
 class WindowMean(Model):
+    holds_real_records = True
+
     def __init__(self, spec: NetworkSpec, window: PositiveInt) -> None:
         super().__init__()
         spec.require_window(window)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from stgan_bench.contracts import Scores
 from stgan_bench.nn.subset import some
@@ -36,8 +35,7 @@ def _classifier(examples: NDArray, classes: NDArray) -> Callable[[NDArray], NDAr
     trees = HistGradientBoostingClassifier(
         max_iter=60, learning_rate=0.2, class_weight="balanced", early_stopping=False, random_state=0
     )
-    one_thread = threadpool_limits.wrap(1)  # the import above may have come after the run's limit was set
-    return one_thread(one_thread(trees.fit)(examples, classes).predict)
+    return trees.fit(examples, classes).predict
 
 
 def detection(trial: SeriesTrial) -> Scores:
