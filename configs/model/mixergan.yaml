@@ -14,4 +14,4 @@ discriminator_lr: ${preset:4e-3, 2e-3, 2e-3}
 penalty_weight: ${preset:0.2, 1, 1}
 penalty_every: 4
 average: ${preset:0.98, 0.996, 0.999}
-validate_every: null  # the validation distance levels off long before the samples stop improving
+validate_every: ${preset:250, 1000, 2000}

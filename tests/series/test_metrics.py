@@ -68,6 +68,12 @@ def test_flags_and_detection(random):
     assert real["copy_rate"] < 0.02
 
 
+def test_a_smooth_sample_at_the_level_of_a_training_window_is_no_copy():
+    data = dataset("data=goog")
+    level = np.broadcast_to(data.windows("train").mean(1, keepdims=True), data.windows("train").shape)
+    assert corruptions.scores(data, level, [])["copy_rate"] < 0.01
+
+
 def test_real_datas_scores_are_cached(tmp_path, monkeypatch):
     scorer = Scorer(TASK, dataset(*TINY_DATA["series"]), ["coverage"], CPU, tmp_path)
     first = scorer.real(scorer.metrics)
@@ -125,6 +131,7 @@ def test_nearest_neighbours_agree_with_a_full_search(random):
     distances = spatial.distance.cdist(queries[..., 0], data.at(starts)[..., 0])
     nearest = starts[distances.argmin(1)]
     second = np.where(np.abs(starts - nearest[:, None]) < 6, np.inf, distances).min(1)
+    second = np.minimum(second, 1.5 * np.sort(distances)[:, 1])
     found, ratios = nearest_training(data, queries, CPU)
     assert found.tolist() == nearest.tolist()
     assert ratios == pytest.approx(distances.min(1) / second)

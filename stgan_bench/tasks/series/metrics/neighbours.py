@@ -13,7 +13,7 @@ from stgan_bench.tasks.series.data import SeriesData, SeriesTrial
 
 QUERIES = 1000
 BALL_SHARE = 0.02  # of the training windows, in the ball around each held-out one
-COPY_RATIO, FALSE_ALARMS = 0.5, 0.005
+COPY_RATIO, SHIFT_ALLOWANCE, FALSE_ALARMS = 0.5, 1.5, 0.005
 
 
 def _points(data: SeriesData, windows: NDArray, device: torch.device) -> Tensor:
@@ -64,6 +64,8 @@ def nearest_training(
         distances, order = distances.topk(min(keep, distances.shape[1]), largest=False)
         found = found.gather(1, order)
     second = distances.masked_fill((found - found[:, :1]).abs() < data.window, torch.inf).amin(1)
+    # A sample that merely has the level of one lonely stretch is about as near to its shifted windows as to this one.
+    second = second.minimum(SHIFT_ALLOWANCE * distances[:, 1])
     # Where the data repeats itself, or has no other time, a close match is no evidence of copying.
     ratio = torch.where((second > 1e-5) & second.isfinite(), distances[:, 0] / second, 1.0)
     return found[:, 0].cpu().numpy(), ratio.cpu().numpy()
