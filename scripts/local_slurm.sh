@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A one-node Slurm on the loopback address, to try `hydra/launcher=slurm`. It needs root, and Debian's
 # slurm-wlm and munge. Jobs in the partition `urgent` pre-empt those in `main`.
+# It has no accounting database, so submitit warns that `sacct` fails; that is harmless.
 #
 #   eval "$(scripts/local_slurm.sh start)"
 #   scripts/local_slurm.sh stop

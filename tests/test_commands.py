@@ -35,7 +35,7 @@ SINES = TINY_DATA["series"]
         ("train rcgan", "key=value"),
         ("train seed=0,1", "Add -m"),
         ("train seed=-1", "seed=-1 is not possible"),
-        ("train +sede=1", "Did you mean seed?"),
+        ("train +sede=1", "Did you mean seed"),
         ("train wandb.mode=on", "'offline', 'online' or 'disabled'"),
         ("train model.hidden=0", "model.hidden=0 is not possible"),
         ("train -m model=rcgan model.hidden=8,-1", "model.hidden=-1 is not possible"),
@@ -55,7 +55,7 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(words, expected, tmp_path):
     ("setting", "expected"),
     [
         ("+model.hiden=3", "Did you mean model.hidden"),
-        ("model.cell=rnn", "'gru' or 'lstm'"),
+        ("model.cell=rnn", "'gru', 'lstm'"),
         ("model.generator_lr=nan", "finite"),
         ("model.betas=[0.5,1]", "less than 1"),
         ("data.window=1", "greater than or equal to 2"),
@@ -100,7 +100,7 @@ def test_settings_merge_in_order(tmp_path):
     ("line", "expected"),
     [
         ("tr", "train"),
-        ("train model=gt", "model=gtgan"),
+        ("train model=tim", "model=timegan"),
         ("train model=rcgan model.noi", "model.noise="),
         ("sample ov", "overwrite="),
     ],

@@ -51,6 +51,9 @@ def read_edges(
     from stgan_bench.io.table import Table
 
     table = Table(path, Dialect())
+    needed = columns[: len(columns) - optional]
+    if table.has_header and not all(map(table.find, needed)):
+        raise UserError(f"{path.name} has the columns {', '.join(table.columns)}; expected {', '.join(needed)}.")
     rows = table.read(table.roles({name: [name] for name in columns}, [], optional))
     which, *ends = (rows[name] for name in rows.columns[:3])
     known = pd.Index(nodes.astype(str))

@@ -32,9 +32,9 @@ def read_forecasts(
         for name, key in keys.items()
     ]
     place = pd.MultiIndex.from_arrays(list(keys.values())).get_indexer(pd.MultiIndex.from_arrays(given))
-    table.refuse(
-        rows[table.require(next(iter(keys)))], place < 0, f"is in a row whose {', '.join(keys)} no test row has"
-    )
+    if (place < 0).any():
+        stray = ", ".join(f"{name} {values[place.argmin()]}" for name, values in zip(keys, given, strict=True))
+        raise UserError(f"{path.name}, row {rows.index[place.argmin()]}: {stray} is not a future step of a test scene.")
     column = table.find("sample")
     draw = np.unique(table.numbers(rows[column]), return_inverse=True)[1] if column else np.zeros(len(rows), int)
     size = int(np.prod(shape[1:])) // len(values)

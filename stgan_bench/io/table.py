@@ -64,7 +64,10 @@ class Table:
     def _open(self, source: Path | pd.DataFrame) -> list[str]:
         """Chooses how cells are read. Returns the column names, if the format stores them apart."""
         if self.path and not self.path.is_file():
-            raise UserError(f"There is no file {self.path}")
+            folder = self.path.is_dir()
+            raise UserError(
+                f"{self.path} is a folder: name one file in it." if folder else f"There is no file {self.path}"
+            )
         suffix = self.path.suffix.lower() if self.path else ""
         if self.path and suffix not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"):
             text = raw_table.TextFile(self.path, self.dialect)

@@ -207,6 +207,6 @@ class Trips:
         if self.total > self.dropped.total():
             first, last = self.days[[0, -1]].astype("datetime64[D]")
             absent = self.days[-1] + 1 - self.days[0] - len(self.days)
-            gaps = f"; left out as not covered: {absent:,} between them, and in all {self.partial_days} with some trips"
+            gaps = f"; not covered: {absent:,} days in between; partly covered and left out: {self.partial_days:,}"
             facts |= {"dates": f"{first} to {last}" + gaps * bool(absent + self.partial_days), "grid": str(self.grid)}
         return facts

@@ -73,7 +73,7 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
     boards = []
     for group in by_data.values():
         trained = [row for row in group if row.first.kind == "model"]
-        for preset in {row.first.preset for row in trained} or {"no trained model"}:
+        for preset in {row.first.preset for row in trained} or {"any preset"}:
             guests = sorted(
                 (row for row in group if row.first.kind != "model"),
                 key=lambda row: (len(row.scores), row.first.preset == preset, len(row.done)),

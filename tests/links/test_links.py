@@ -104,7 +104,7 @@ def test_refinement_clipping_and_which_networks_change():
     model, train, data = prepared(*TINY, "model.threshold=20")
     update = model.phases(train)[0].updates[0]
     update.step(update.draw())
-    assert max(weight.abs().max() for weight in model.critic.parameters()) == pytest.approx(0.01)
+    assert max(weight.abs().max().item() for weight in model.critic.parameters()) == pytest.approx(0.01)
     predicted = TASK.draw(model, data, "test")
     assert np.array_equal(predicted, predicted.swapaxes(1, 2))
     assert not predicted.diagonal(0, 1, 2).any()

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import dataset, planned
+from support import dataset, planned, prepared
 
 import stgan_bench
 from stgan_bench.errors import UserError
@@ -42,7 +42,7 @@ def test_it_says_what_it_understood(shop, load):
         "left out": "column_1 (row numbers), clerk (text)",
         "rows": "400",
         "features": "4: =price, sold, code, floor",
-        "gaps": "0.5% of the values, in 2 rows",
+        "gaps": "0.5% of the values, in 2 rows; =price lacks 0.5%",
         "windows": "of 6 steps: 250 train, 38 validation, 57 test",
     }
 
@@ -139,5 +139,8 @@ def test_air_quality_as_it_is_published(public):
     path = public("air_quality/AirQualityUCI.csv")
     data = dataset("data=custom_series", f"data.path='{path}'", "data.missing=-200")
     assert data.hash == dataset("data=air_quality").hash
+    assert "add data.missing=-200" in dataset("data=custom_series", f"data.path='{path}'").describe()["check"]
+    mostly_missing = prepared("model=copula", "data=air_quality")[0].sample(2000)[..., 2]
+    assert mostly_missing.std() == pytest.approx(np.nanstd(data.rows[data.is_train, 2]), rel=0.15)
     assert np.isnan(data.rows).sum(0).tolist() == [1683, 366, 8443, 366, 366, 1639, 366, 1642, *[366] * 5]
     assert (data.rows.shape, data.rows[0, 0]) == ((9357, 13), 2.6)

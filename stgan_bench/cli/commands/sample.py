@@ -37,4 +37,4 @@ def run(overrides: Sequence[str]) -> None:
         request = stored.export(
             RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions
         )
-    display.say(f"Wrote {request.n:,} samples to {out}")
+    display.say(f"Wrote {request.n:,} sample{'s' * (request.n > 1)} to {out}")

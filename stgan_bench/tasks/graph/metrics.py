@@ -33,6 +33,8 @@ def link_prediction(trial: GraphTrial) -> Scores:
     from sklearn.metrics import average_precision_score, roc_auc_score
 
     data, samples = trial.data, trial.samples
+    if not len(samples["scores"]):
+        return {}
     matrix = sparse.csr_array((samples["scores"], samples["pairs"].T), (data.spec.nodes,) * 2)
     scores = entries_at(matrix, np.sort(np.r_[data.edges[trial.split], data.non_edges[trial.split]], 1))
     truth = np.arange(len(scores)) < data.split[trial.split]

@@ -63,8 +63,7 @@ class Graph(Task[GraphData, GraphSamples]):
         return _samples([data.edges[split]], NO_PAIRS, np.zeros(0))
 
     def read_samples(self, data: GraphData, path: Path) -> GraphSamples:
-        """Edge lists by sample. A pair's score is the share of them that hold it, unless a `score` is given:
-        then the rows of sample −1 are no graph, and only score their pairs."""
+        """Edge lists by sample. The rows of sample −1 are no graph, and only score their pairs."""
         nodes = data.spec.nodes
         sample, pairs, values = read_edges(path, ("sample", "source", "target", "score"), np.array(data.spec.names), 1)
         scoring = sample < 0
@@ -72,8 +71,8 @@ class Graph(Task[GraphData, GraphSamples]):
             raise UserError(f"{path.name} needs edges with sample 0, 1, ...; scored pairs have sample -1 and a score.")
         graphs = [simple(pairs[sample == number], nodes) for number in np.unique(sample[~scoring])]
         if not scoring.any():
-            found, counts = np.unique(keys(np.concatenate(graphs), nodes), return_counts=True)
-            return _samples(graphs[:GRAPHS], pairs_from(found, nodes), counts / len(graphs))
+            events.note(f"{path.name} scores no pairs, so it has no auc and is not ranked.")
+            return _samples(graphs[:GRAPHS], NO_PAIRS, np.zeros(0))
         found, first = np.unique(keys(pairs[scoring], nodes), return_index=True)
         scores = values[0, scoring][first]
         if np.isnan(scores).any() or not np.isin(keys(_candidates(data, "test"), nodes), found).all():

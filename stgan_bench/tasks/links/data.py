@@ -68,7 +68,7 @@ class NetworkData(Dataset):
     def describe(self) -> dict[str, str]:
         spans = (f"{split} {targets[0]} to {targets[-1]}" for split, targets in self.targets.items() if len(targets))
         return self.facts | {
-            "snapshots": f"{len(self.snapshots):,} of {self.spec.nodes:,} nodes, up to {self.snapshots.max():g}",
+            "snapshots": f"{len(self.snapshots):,}, each of {self.spec.nodes:,} nodes",
             "targets": ", ".join(spans),
         }
 

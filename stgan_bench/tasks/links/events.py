@@ -10,7 +10,7 @@ from pydantic import PositiveFloat
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect
-from stgan_bench.io.durations import seconds
+from stgan_bench.io.durations import seconds, spelled
 from stgan_bench.io.edges import END_NAMES, numbered_nodes
 from stgan_bench.tasks.links.snapshots import Binning
 
@@ -19,6 +19,7 @@ NAMES = END_NAMES | {
     "time": ("time", "timestamp", "unixts", "date", "datetime", "snapshot", "t"),
     "weight": ("weight", "value", "count", "amount", "w"),
 }
+ROUND_STEPS = (0.01, 0.1, 1, 10, 60, 600, 3600, 6 * 3600, 86_400, 7 * 86_400, 28 * 86_400)
 MAX_VALUES, USUAL_SNAPSHOTS = 200_000_000, 200
 
 
@@ -48,7 +49,7 @@ class Events:
         return cls(columns, *numbered_nodes(table, rows, columns[:2]), time, weight)
 
     def binning(self, step: Step | None, dialect: Dialect) -> Binning:
-        """By default the times' own step, if they number snapshots; otherwise what gives about 200."""
+        """By default the times' own step, if they number snapshots; otherwise a round one that gives at most 200."""
         distinct, columns = np.unique(self.time), self.columns
         if step:
             return Binning(columns, seconds(step), distinct[0], dialect)
@@ -56,7 +57,8 @@ class Events:
             raise UserError("All the edges have the same time.")
         gaps, span = np.diff(distinct), np.ptp(distinct)
         if not span / gaps.min() < 2 * len(distinct) < len(self.time):
-            return Binning(columns, span / (USUAL_SNAPSHOTS - 1e-6), distinct[0], dialect)
+            round_step = next((s for s in ROUND_STEPS if span / s < USUAL_SNAPSHOTS), span / (USUAL_SNAPSHOTS - 1))
+            return Binning(columns, round_step, distinct[0] // round_step * round_step, dialect)
         # Months differ in length, so each time sits in the middle of a step of their mean.
         mean = span / np.round(gaps / np.median(gaps[gaps < 1.5 * gaps.min()])).sum()
         return Binning(columns, mean, distinct[0] - mean / 2, dialect)
@@ -81,8 +83,10 @@ class Events:
         return (directed + directed.swapaxes(1, 2)).round(9)
 
     def describe(self, binning: Binning, names: Sequence[str]) -> dict[str, str]:
+        among = np.isin(self.names, names)[self.pairs].all(1).sum()
+        unit = f" ({spelled(binning.step)}, if the times are dates or seconds)" if binning.step >= 60 else ""
         return {
             "columns": ", ".join(f"{role}: {name}" for role, name in zip(NAMES, self.columns, strict=False)),
-            "edges": f"{len(self.time):,}, summed in steps of {binning.step:,.10g}",
+            "edges": f"{among:,} of {len(self.time):,} kept, and summed in steps of {binning.step:,.10g}{unit}",
             "nodes": f"{len(names):,} of {len(self.names):,} kept",
         }

@@ -186,7 +186,8 @@ class SeriesData(Dataset):
         missing, names = np.isnan(self.rows), self.names if len(self.names) <= 40 else [*self.names[:40], "…"]
         facts = {"rows": f"{len(self.rows):,}", "features": f"{len(self.names)}: {', '.join(names)}"}
         if missing.any():
-            facts["gaps"] = f"{missing.mean():.1%} of the values, in {missing.any(1).sum():,} rows"
+            worst = f"{self.names[missing.sum(0).argmax()]} lacks {missing.mean(0).max():.1%}"
+            facts["gaps"] = f"{missing.mean():.1%} of the values, in {missing.any(1).sum():,} rows; {worst}"
         if self.cutting.drop:
             facts["dropped"] = f"{self.cutting.drop:.0%} of the time steps are hidden from the model"
         if self.spec.labels:

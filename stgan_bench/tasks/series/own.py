@@ -42,7 +42,11 @@ class OwnSeries(SeriesData):
             self._from_table(Table(path, dialect), cutting, roles)
 
     def describe(self) -> dict[str, str]:
-        return self.facts | super().describe()
+        lows = [column.low for column in self.spec.columns]
+        codes = [low for low in lows if low < 0 and (lows.count(low) > 1 or low in (-99, -999, -9999))]
+        doubt = f"{codes[0]:g} is the lowest value of {lows.count(codes[0])} columns" if codes else ""
+        advice = {"check": f"{doubt}. If it stands for a missing one, add data.missing={codes[0]:g}"} if codes else {}
+        return self.facts | super().describe() | advice
 
     def _from_array(self, path: Path, cutting: Cutting, dialect: Dialect) -> None:
         array = read_array(path)

@@ -78,7 +78,7 @@ class Trajectories(Task[CrowdData, NDArray]):
             for done, count in request.chunks(max(CHUNK // len(past), 1)):
                 futures = forecast(model, past, np.array([len(past)]), count, spec.predicted)
                 (draw, who, step), (x, y) = np.indices(futures.shape[:3]).reshape(3, -1), futures.reshape(-1, 2).T
-                keys = {"scene": np.full(len(x), seen["scene"]), "pedestrian": names[who], "sample": done + draw}
+                keys = {"scene": np.zeros(len(x), int), "pedestrian": names[who], "sample": done + draw}
                 yield keys | {"frame": frames[step], "x": x, "y": y}
 
         write_table(request.out, chunks())

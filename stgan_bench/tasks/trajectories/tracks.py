@@ -41,9 +41,8 @@ class Scenes:
 
     def last(self, steps: int) -> dict[str, NDArray]:
         """The last steps of the last scene."""
-        who, scene = slice(-self.sizes[-1], None), np.array(len(self.sizes) - 1)
+        who = slice(-self.sizes[-1], None)
         return {
-            "scene": scene,
             "pedestrians": self.pedestrians[who],
             "frames": self.frames[-1, -steps:],
             "past": self.paths[who, -steps:],

@@ -71,7 +71,12 @@ class OnAGaussian(SeriesModel):
         super().prepare(train)
         scaled = self.scaled(train)
         mean = scaled.rows.nanmean(0)
-        self.gaussian.fit(interpolated(chunk, mean).flatten(1) for chunk in scaled.chunks())
+        stretch = torch.ones_like(mean)
+        if self.gaps:  # filling narrows a feature's spread, by much if it is mostly missing
+            squares = torch.stack([(interpolated(x, mean) - mean).square().sum((0, 1)) for x in scaled.chunks()])
+            filled = squares.sum(0) / (len(scaled) * self.window)
+            stretch = ((scaled.rows - mean).square().nanmean(0) / filled.clamp_min(1e-12)).sqrt()
+        self.gaussian.fit(mean.lerp(interpolated(x, mean), stretch).flatten(1) for x in scaled.chunks())
 
     def noise(self, n: int) -> Tensor:
         return torch.randn(n, self.window * self.features, device=self.device)
