@@ -102,7 +102,7 @@ def test_pretraining_stops_for_good_once_its_loss_rises_twice_late():
 def test_refinement_clipping_and_which_networks_change():
     assert changed_by_each_update(*ONLINE) == {"pretraining": ["generator"], "joint": ["critic generator"]}
     model, train, data = prepared(*TINY, "model.threshold=20")
-    update = model.phases(train)[0].updates[0]
+    update = model.phases(train)[-1].updates[0]
     update.step(update.draw())
     assert max(weight.abs().max().item() for weight in model.critic.parameters()) == pytest.approx(0.01)
     predicted = TASK.draw(model, data, "test")
