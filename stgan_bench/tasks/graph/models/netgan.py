@@ -181,8 +181,12 @@ class NetGAN(Model):
         counts = sparse.csr_array((nodes, nodes), dtype=np.int64)
         size = max(CACHED_LOGITS * (512 if self.device.type == "cuda" else 1) // nodes, 64)
         for done in range(0, walks, COUNTED_AT_ONCE):
-            count = min(COUNTED_AT_ONCE, walks - done)
-            walk = torch.cat([self.generator.walks(min(size, count - k)) for k in range(0, count, size)], 1)
+            # Filled in place: small pieces kept between the large logits would fragment the heap by gigabytes.
+            walk = torch.empty(
+                self.walk_length, min(COUNTED_AT_ONCE, walks - done), dtype=torch.long, device=self.device
+            )
+            for part in walk.split(size, 1):
+                part.copy_(self.generator.walks(part.shape[1]))
             counts += adjacency(walk.unfold(0, 2, 1).reshape(-1, 2).cpu().numpy(), nodes)
         return counts
 
