@@ -164,9 +164,9 @@ STORED = runs("a", [1.9, 2.0, 2.1])
 @pytest.mark.parametrize(
     ("current", "verdict", "code"),
     [
-        (runs("a", [2.4]), "ok", 0),
+        (runs("a", [2.68]), "ok", 0),
         (runs("a", [1.0]), "better", 0),
-        (runs("a", [2.5]), "worse", 1),
+        (runs("a", [2.71]), "worse", 1),
         (runs("a", [1.0, 9.0]), "worse", 1),
         (runs("a", [2.0, None]), "failed seed", 1),
         (runs("a", [2.0], flags={"copies": ""}), "copies", 1),

@@ -13,7 +13,7 @@ hydra:
     params:
       seed: 0
     grids:
-      - {data: goog, model: "timegan,gtgan,rcgan"}
+      - {data: sines, model: "timegan,gtgan,rcgan"}  # on goog, an untrained generator scores as well
       - {data: toy_crowd, model: socialgan}
       - {data: toy_od, model: mogan}
       - {data: toy_grid, model: dgan}

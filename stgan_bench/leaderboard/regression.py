@@ -7,8 +7,9 @@ from typing import Literal
 from stgan_bench.io.text import number
 from stgan_bench.leaderboard.rows import Row, Spread
 
-# On another CPU a GAN run is in effect a new seed, and a gate checks many rows, so the bound is wide.
-STANDARD_ERRORS, SMALLEST_SHARE = 4, 0.02
+# On another CPU a GAN run is in effect a new seed, and a gate checks many rows, so the bound is wide: four standard
+# errors, times the 1.5 by which ten seeds can understate the spread (the 90% bound of its χ² interval).
+STANDARD_ERRORS, SMALLEST_SHARE = 6, 0.02
 HEADINGS = ("data", "model", "preset", "score", "verdict", "stored", "now", "change", "tolerance")
 Verdict = Literal["ok", "better", "new", "worse", "failed seed", "copies", "missing", "other data", "other metric"]
 
