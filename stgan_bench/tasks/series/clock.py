@@ -63,7 +63,7 @@ class Clock:
         ):
             clock.unit, clock.step = "months", round(length / 30.4 / DAY)
             clock.description, time = f"{names}, every {clock.step} months", (12 * dates.year + dates.month).to_numpy()
-        if dates is not None and not step and length == DAY and dates.dayofweek.max() < 5:
+        if dates is not None and not step and length == DAY and dates.day_of_week.max() < 5:
             clock.unit, clock.description = "weekdays", f"{names}, every trading day: weekends and holidays are no gaps"
         if step == "row" or clock.unit == "weekdays":
             clock.position = frame.groupby("sequence")["time"].rank(method="dense").to_numpy(int)
