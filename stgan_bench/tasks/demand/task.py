@@ -99,7 +99,8 @@ class Demand(Task[GridData, NDArray]):
             west, south, east, north = spec.grid.bounds()[row * spec.shape[2] + column].T
             table["channel"] = np.array(["outflow", "inflow"])[channel]
             table |= {"latitude": ((south + north) / 2).round(6), "longitude": ((west + east) / 2).round(6)}
-        quantiles = {f"q{level:02}": np.percentile(draws, level, 0).round(3) for level in QUANTILES}
+        names = [f"q{level:02}" for level in QUANTILES]
+        quantiles = dict(zip(names, np.percentile(draws, QUANTILES, 0).round(3), strict=True))
         write_table(request.out, [table | {"mean": draws.mean(0).round(3)} | quantiles])
 
     def export_splits(self, data: GridData, folder: Path) -> None:
