@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
+from stgan_bench.runner.products import fastest_products
 
 LIBRARIES = ("torch", "numpy", "scipy", "scikit-learn", "stgan-bench")
 
@@ -48,7 +49,7 @@ def computing(device: torch.device, threads: int, deterministic: bool = False) -
     try:
         # The limits reach the libraries that are loaded, and the variables those that load later.
         later = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(threads))
-        with threadpool_limits(threads), _environment(later):
+        with threadpool_limits(threads), _environment(later), fastest_products():
             yield
     finally:
         torch.set_flush_denormal(False)
