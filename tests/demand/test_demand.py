@@ -54,10 +54,10 @@ def test_the_conv_lstm_on_one_cell_is_an_lstm():
     torch.testing.assert_close(ours(x[:, :, None, None])[:, :, 0, 0], theirs(x)[0])
 
 
-@pytest.mark.parametrize("stride", [1, 2])
-def test_the_stack_ends_in_a_3d_convolution(stride):
+@pytest.mark.parametrize(("stride", "steps"), [(1, 5), (2, 5), (1, 1), (2, 1)])
+def test_the_stack_ends_in_a_3d_convolution(stride, steps):
     torch.manual_seed(0)
-    stack, x = ConvLSTMStack(2, [3], 4, stride), torch.randn(5, 2, 6, 7, 2)
+    stack, x = ConvLSTMStack(2, [3], 4, stride), torch.randn(steps, 2, 6, 7, 2)
     kernel = stack.convolution.weight.unflatten(1, (3, 3)).transpose(1, 2)
     expected = nn.functional.conv3d(
         stack.layers[0](x).permute(1, 4, 0, 2, 3), kernel, stack.convolution.bias, (stride, 1, 1), 1

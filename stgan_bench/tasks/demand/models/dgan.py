@@ -152,9 +152,10 @@ class DGAN(Model):
 
             terms = (mean.square() + log_variance.exp() - log_variance - 1) / 2
             kl = sum(branch.mean() for branch in terms.tensor_split([self.latent], 1) if branch.numel())
-            with frozen(self.discriminator):  # beside real frames again, so that batch norm sees the same mixture
-                scores = self.discriminator(torch.cat([target, frames]), torch.cat([codes[:count], codes]))
-            error, adversarial = F.mse_loss(frames[:count], target), (scores[count:] - 1).square().mean()
+            real = count if self.discriminator.stack.norms else 0  # batch norm must see the same mixture again
+            with frozen(self.discriminator):
+                scores = self.discriminator(torch.cat([target[:real], frames]), torch.cat([codes[:real], codes]))
+            error, adversarial = F.mse_loss(frames[:count], target), (scores[real:] - 1).square().mean()
             beta = self.kl_weight * (self.iteration / self.kl_ramp).clamp(max=1)
             descend(generator, error + beta * kl + self.adversarial_weight * adversarial)
             return {"squared_error": error, "kl": torch.as_tensor(kl), "generator": adversarial, "discriminator": loss}
