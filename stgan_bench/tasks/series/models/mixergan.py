@@ -15,8 +15,6 @@ from stgan_bench.tasks.series.models.mixer import Mixer
 from stgan_bench.tasks.series.scaling import Scaling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
-AFTER, WHITENING_FLOOR = 0.1, 0.05  # the size of the term added after colouring; the least deviation that is undone
-
 
 class MixerGAN(OnAGaussian):
     def __init__(
@@ -26,6 +24,7 @@ class MixerGAN(OnAGaussian):
         width: PositiveInt,
         generator_blocks: PositiveInt,
         discriminator_blocks: PositiveInt,
+        whitening_floor: PositiveFloat,
         batch_size: PositiveInt,
         iterations: NonNegativeInt,
         generator_lr: PositiveFloat,
@@ -38,20 +37,23 @@ class MixerGAN(OnAGaussian):
         super().__init__(spec, scaling)
         self.batch_size, self.iterations, self.rates = batch_size, iterations, (generator_lr, discriminator_lr)
         self.penalty_weight, self.penalty_every, self.average = penalty_weight, penalty_every, average
+        self.whitening_floor = whitening_floor
         self.monitor = Monitor(validate_every) if validate_every else None
-        self.generator = Mixer(spec.window, spec.features, width, generator_blocks, 2 * spec.features).silenced()
+        self.generator = Mixer(spec.window, spec.features, width, generator_blocks, spec.features).silenced()
         self.discriminator = Mixer(spec.window, 2 * spec.features, width, discriminator_blocks, 1)
 
     def generate(self, n: int) -> Tensor:
-        """The network shifts the noise before it is coloured, and adds a little afterwards."""
+        """The network shifts the noise before it is coloured. A term added afterwards would roughen smooth series."""
         z = self.noise(n)
-        shift, after = self.generator(z).chunk(2, 2)
-        return self.gaussian.colour(z + shift.flatten(1)).view_as(after) + AFTER * after
+        return self.gaussian.colour(z + self.generator(z).flatten(1)).view(n, self.window, -1)
 
     def views(self, x: Tensor) -> Tensor:
-        """(B, 2, T·D): a window as it is, and whitened."""
+        """(B, 2, T·D): a window as it is, and whitened.
+
+        Whitened in full, rounding and ties would give real windows away, and teach the generator nothing else.
+        """
         centred = x.flatten(1) - self.gaussian.mean
-        gains = 1 / self.gaussian.deviations.clamp_min(WHITENING_FLOOR)
+        gains = 1 / self.gaussian.deviations.clamp_min(self.whitening_floor)
         return torch.stack([centred, self.gaussian.along_axes(centred, gains)], 1)
 
     def judge(self, views: Tensor) -> Tensor:
