@@ -17,12 +17,13 @@ discriminator_relu: ${preset:false, false, true}  # on its logit, as released: i
 heading_aligned: ${preset:true, true, false}
 speed_jitter: ${preset:0, 0.25, 0}  # scenes are scaled by exp(this times a normal draw), and mirrored
 variety: ${preset:8, 20, 20}
-variety_per: scene  # or pedestrian
+variety_per: ${preset:scene, both, scene}  # or pedestrian
+variety_error: ${preset:steps, positions, steps}  # the code squares steps; the paper takes distances
 variety_weight: ${preset:10, 10, 1}
-batch_size: ${preset:32, 24, 64}
-iterations: ${preset:500, 10000, 7500}
+batch_size: ${preset:32, 16, 64}
+iterations: ${preset:500, 6000, 7500}
 discriminator_steps: 1
-generator_lr: ${preset:5e-3, 1e-3, 1e-4}
+generator_lr: ${preset:5e-3, 3e-3, 1e-4}
 discriminator_lr: 1e-3
 clip: 2.0
 average: ${preset:0.95, 0.998, 0}

@@ -97,6 +97,16 @@ def test_noise_and_the_variety_loss(per):
     assert model.phases(train)[0].updates[1].step(batch)["variety"].item() == pytest.approx(expected.item(), rel=1e-4)
 
 
+def test_the_variety_loss_on_positions_is_the_mean_of_the_two_best_of_k_ades():
+    model, train, _ = prepared(*TINY, "model.variety_per=both", "model.variety_error=positions")
+    batch = pack(PATHS, SIZES, 8, CPU)
+    noise = model.draw_noise(8, batch)
+    model.draw_noise = lambda draws, batch: noise
+    ades = (model.sample(8, batch) - batch.future).norm(dim=3).mean(2).split(SIZES.tolist(), 1)
+    expected = sum(ade.mean(1).min() + ade.amin(0).mean() for ade in ades) / 2
+    assert model.phases(train)[0].updates[1].step(batch)["variety"].item() == pytest.approx(expected.item(), rel=1e-4)
+
+
 def test_the_standard_discriminator_really_trains():
     assert changed_by_each_update(*TINY, "preset=standard") == {"joint": ["discriminator", "generator"]}
     losses = {}

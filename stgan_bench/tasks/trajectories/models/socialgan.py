@@ -157,7 +157,8 @@ class SocialGAN(Model):
         heading_aligned: bool,
         speed_jitter: NonNegativeFloat,
         variety: PositiveInt,
-        variety_per: Literal["scene", "pedestrian"],
+        variety_per: Literal["scene", "pedestrian", "both"],
+        variety_error: Literal["steps", "positions"],
         variety_weight: NonNegativeFloat,
         batch_size: PositiveInt,
         iterations: NonNegativeInt,
@@ -173,20 +174,13 @@ class SocialGAN(Model):
             raise UserError(
                 f"model.noise={noise} is part of the decoder's state: it must be below model.hidden={hidden}."
             )
-        self.noise, self.noise_per, self.heading_aligned, self.speed_jitter = (
-            noise,
-            noise_per,
-            heading_aligned,
-            speed_jitter,
-        )
-        self.variety, self.variety_per, self.variety_weight = variety, variety_per, variety_weight
+        self.noise, self.noise_per = noise, noise_per
+        self.heading_aligned, self.speed_jitter = heading_aligned, speed_jitter
+        self.variety, self.variety_weight = variety, variety_weight
+        self.variety_per, self.variety_error = variety_per, variety_error
         self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
-        self.generator_lr, self.discriminator_lr, self.clip, self.average = (
-            generator_lr,
-            discriminator_lr,
-            clip,
-            average,
-        )
+        self.generator_lr, self.discriminator_lr = generator_lr, discriminator_lr
+        self.clip, self.average = clip, average
         self.monitor = Monitor(validate_every) if validate_every else None
 
         self.generator = Generator(spec.predicted, embedding, hidden, mlp_width, noise, pooling, pooling_width, pooled)
@@ -225,11 +219,17 @@ class SocialGAN(Model):
             past=batch.past * scale[batch.scene, None], future=batch.future * scale[batch.scene, None]
         )
 
+    def errors(self, steps: Tensor, truth: Tensor) -> Tensor:
+        """(K, P, steps, 2) to (K, P): the code's squared error of the displacements, or the paper's distance."""
+        if self.variety_error == "steps":
+            return (steps - truth).square().sum(3).mean(2)
+        return (steps - truth).cumsum(2).norm(dim=3).mean(2)
+
     def best_draws(self, batch: Batch, errors: Tensor) -> Tensor:
-        """Errors (K, P) to each pedestrian's best draw, or its scene's."""
-        if self.variety_per == "pedestrian":
-            return errors.argmin(0)
-        return errors.new_zeros(len(errors), len(batch.sizes)).index_add_(1, batch.scene, errors).argmin(0)[batch.scene]
+        """Errors (K, P) to each pedestrian's best draw, or its scene's, or both: (1 or 2, P)."""
+        by_scene = errors.new_zeros(len(errors), len(batch.sizes)).index_add_(1, batch.scene, errors)
+        best = {"scene": by_scene.argmin(0)[batch.scene], "pedestrian": errors.argmin(0)}
+        return torch.stack([draws for per, draws in best.items() if self.variety_per in (per, "both")])
 
     def phases(self, train: Crowd) -> list[Phase]:
         generator = adam(self.generator, lr=self.generator_lr)
@@ -255,13 +255,14 @@ class SocialGAN(Model):
         def train_generator(batch: Batch) -> Losses:
             batch, heading, truth = unpack(batch)
             context, noise = self.generator.encode(batch, heading), self.draw_noise(self.variety, batch)
-            # Only the best sample and the last get a gradient, so only those two are decoded with one.
+            # Only the best sample and the last get a gradient, so only those are decoded with one.
             with torch.no_grad():
-                errors = (self.generator.decode(batch, heading, context, noise) - truth).square().sum((2, 3))
-                best_noise = noise.take_along_dim(self.best_draws(batch, errors)[None, :, None], 0)
-            best, last = self.generator.decode(batch, heading, context, torch.cat([best_noise, noise[-1:]]))
+                errors = self.errors(self.generator.decode(batch, heading, context, noise), truth)
+                best_noise = noise.take_along_dim(self.best_draws(batch, errors)[..., None], 0)
+            decoded = self.generator.decode(batch, heading, context, torch.cat([best_noise, noise[-1:]]))
+            best, last = decoded[:-1], decoded[-1]
             # A mean within each scene, and a sum over the scenes.
-            variety = ((best - truth).square().sum(2).mean(1) * batch.present / batch.sizes[batch.scene]).sum()
+            variety = (self.errors(best, truth).mean(0) * batch.present / batch.sizes[batch.scene]).sum()
             with frozen(self.discriminator):
                 adversarial = bce(batch, self.discriminator(batch, heading, last), real=True)
             descend(generator, adversarial + self.variety_weight * variety, clip=self.clip)
