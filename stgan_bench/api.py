@@ -65,9 +65,8 @@ class Run:
         """Adds a suite, or single metrics, to its scores."""
         output_dir = RunFolder(self.path).read_config().output_dir
         with _shown(progress):
-            return evaluate.score(_overrides({"run": self.path, "metrics": metrics, "output_dir": output_dir}))[
-                0
-            ].scores
+            record, _ = evaluate.score(_overrides({"run": self.path, "metrics": metrics, "output_dir": output_dir}))
+        return record.scores
 
 
 def load_run(path: str | Path, *, config_dir: str | Path | None = None) -> Run:

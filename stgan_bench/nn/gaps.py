@@ -55,9 +55,8 @@ def spline_filled(x: Tensor) -> Tensor:
     bend = 6 * ((x.gather(1, following) - x) / right - (x - x.gather(1, previous)) / left)
     ratio = partial = torch.zeros_like(x[:, 0])
     sweep = []
-    for knot, a, c, d in zip(
-        *(part.unbind(1) for part in (inner, left, right, bend)), strict=True
-    ):  # Thomas's algorithm
+    # Thomas's algorithm.
+    for knot, a, c, d in zip(*(part.unbind(1) for part in (inner, left, right, bend)), strict=True):
         pivot = 2 * (a + c) - a * ratio
         ratio, partial = torch.where(knot, c / pivot, ratio), torch.where(knot, (d - a * partial) / pivot, partial)
         sweep.append((knot, ratio, partial))

@@ -77,10 +77,8 @@ def export(
     for name, value in conditions.items():
         if value is not None and name not in task.conditions:
             raise UserError(f"{name}= does not apply to a run of the {task.name} task.")
-    model, request = (
-        load_model(folder, device),
-        Export(n or task.default_samples, out, overwrite, folder.read_latest(), **conditions),
-    )
+    model = load_model(folder, device)
+    request = Export(n or task.default_samples, out, overwrite, folder.read_latest(), **conditions)
     with machine.computing(device, settings.threads), machine.seeded(seed, "export", device), torch.no_grad():
         task.export(model, folder.read_spec(task.spec_type), request)
     record = Record.read(folder.result)

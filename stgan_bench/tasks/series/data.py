@@ -76,8 +76,8 @@ class SeriesData(Dataset):
             raise UserError(
                 f"{len(self.rows):,} rows are too few to hold data out at data.window={window}: about "
                 f"{len(CYCLE) * WINDOWS_PER_STRETCH * window:,} in a row are needed, or "
-                f"{len(CYCLE) * MIN_HELD_OUT} sequences "
-                "of one window. Use a shorter window, or data.holdout=0 to train on everything."
+                f"{len(CYCLE) * MIN_HELD_OUT} sequences of one window. "
+                "Use a shorter window, or data.holdout=0 to train on everything."
             )
 
     def assign(self, role: NDArray) -> None:
@@ -94,8 +94,7 @@ class SeriesData(Dataset):
         if self.split["train"] < MIN_HELD_OUT:
             raise UserError(
                 f"There are {self.split['train']} training windows of {window} steps, and at least {MIN_HELD_OUT} "
-                "are needed. "
-                f"The longest sequence has {np.bincount(self.sequence).max():,} rows: lower data.window."
+                f"are needed. The longest sequence has {np.bincount(self.sequence).max():,} rows: lower data.window."
             )
 
         edges = np.zeros(len(role) + 1, int)

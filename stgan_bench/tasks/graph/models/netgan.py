@@ -104,11 +104,8 @@ class _StraightThrough(torch.autograd.Function):
 class Critic(nn.Module):
     def __init__(self, nodes: int, hidden: int, embedding: int) -> None:
         super().__init__()
-        self.down, self.cell, self.head = (
-            nn.Parameter(torch.empty(nodes, embedding)),
-            Cell(embedding, hidden),
-            nn.Linear(hidden, 1),
-        )
+        self.down = nn.Parameter(torch.empty(nodes, embedding))
+        self.cell, self.head = Cell(embedding, hidden), nn.Linear(hidden, 1)
 
     def table(self) -> Tensor:
         """(N, 4·hidden): what each node adds to the gates. The critic is linear in a one-hot input up to there."""
@@ -211,9 +208,8 @@ class NetGAN(Model):
         def train_generator(iteration: Tensor) -> Losses:
             temperature = (first * (-cooling * iteration).exp()).clamp_min(last)
             with frozen(self.critic):
-                loss = -self.critic(
-                    self.generator.straight_through(self.batch_size, temperature, self.critic.table())
-                ).mean()
+                fake = self.generator.straight_through(self.batch_size, temperature, self.critic.table())
+                loss = -self.critic(fake).mean()
             descend(generator, loss)
             return {"generator": loss}
 

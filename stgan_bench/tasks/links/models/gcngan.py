@@ -178,6 +178,5 @@ def _refuse_if_too_large(nodes: int, weights: int) -> None:
         fitting = int(nodes * (memory / 2 / needed) ** 0.5)
         raise UserError(
             f"With {nodes:,} nodes, GCN-GAN has {weights:,} weights and needs {needed / 2**30:,.0f} GB; this "
-            "machine has "
-            f"{memory / 2**30:,.0f}. Keep the most active nodes with data.nodes={fitting}."
+            f"machine has {memory / 2**30:,.0f}. Keep the most active nodes with data.nodes={fitting}."
         )

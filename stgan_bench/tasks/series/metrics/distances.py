@@ -17,11 +17,7 @@ def wasserstein(a: NDArray, b: NDArray) -> NDArray:
     """W₁ between the rows of two sorted arrays, (D, n) and (D, m): the area between their quantile curves."""
     n, m = a.shape[1], b.shape[1]
     edges = np.sort(np.r_[np.arange(n) * m, np.arange(1, m + 1) * n])  # levels, in units of 1 / nm
-    in_a, in_b, widths = (
-        np.minimum(edges[:-1] // m, n - 1),
-        np.minimum(edges[:-1] // n, m - 1),
-        np.diff(edges),
-    )
+    in_a, in_b, widths = np.minimum(edges[:-1] // m, n - 1), np.minimum(edges[:-1] // n, m - 1), np.diff(edges)
     return np.array([np.abs(x[in_a] - y[in_b]) @ (widths / (n * m)) for x, y in zip(a, b, strict=True)])
 
 

@@ -23,14 +23,7 @@ class Judges(nn.Module):
 
     def __init__(self, inputs: int, width: int, outputs: int) -> None:
         super().__init__()
-        shapes = [
-            (3 * width, inputs),
-            (3 * width, width),
-            (3 * width,),
-            (3 * width,),
-            (outputs, width),
-            (outputs, 1),
-        ]
+        shapes = [(3 * width, inputs), (3 * width, width), (3 * width,), (3 * width,), (outputs, width), (outputs, 1)]
         self.weights = nn.ParameterList((2 * torch.rand(JUDGES, *shape) - 1) / width**0.5 for shape in shapes)
 
     def forward(self, x: Tensor, steps: slice = slice(None)) -> Tensor:

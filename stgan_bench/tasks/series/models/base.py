@@ -24,8 +24,7 @@ class SeriesModel(Model):
         if spec.gaps and not takes_gaps:
             raise UserError(
                 f"The data has gaps, which {type(self).__name__} cannot take as it is set. These can: gtgan, "
-                "flow, and with "
-                "model.cell=gru_dt or gru_d, timegan, rcgan, crnngan, tforcing and pforcing. "
+                "flow, and with model.cell=gru_dt or gru_d, timegan, rcgan, crnngan, tforcing and pforcing. "
                 "Or data.gaps=skip keeps only the windows that are whole."
             )
         self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps

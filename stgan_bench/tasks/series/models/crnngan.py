@@ -55,8 +55,8 @@ class CRNNGAN(SeriesModel):
         self.schedule, self.rates = (pretraining_iterations, iterations), (generator_lr, discriminator_lr)
         self.optimizer, self.weight_decay, self.clip, self.average = optimizer, weight_decay, clip, average
         self.monitor = Monitor(validate_every) if validate_every else None
-        rnn = Stepwise(cell, 2 * spec.features, hidden, layers, dropout)
-        self.rnn, self.head = rnn, nn.Linear(hidden, spec.features)
+        self.rnn = Stepwise(cell, 2 * spec.features, hidden, layers, dropout)
+        self.head = nn.Linear(hidden, spec.features)
         self.reader, self.judge = BothWays(cell, spec.features, hidden, layers), nn.Linear(2 * hidden, 1)
 
     def unroll(self, n: int, teacher: Tensor | None = None) -> Tensor:

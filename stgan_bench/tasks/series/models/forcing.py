@@ -81,10 +81,8 @@ class Forcing(SeriesModel):
         def professor(x: Tensor) -> Losses:
             taught, free = self.taught(x), self.free(x)[0]
             on_taught, on_free = self.professor(torch.cat([taught, free]).detach()).chunk(2)
-            loss, accuracy = (
-                as_real(on_taught) + as_fake(on_free),
-                torch.cat([on_taught > 0, on_free < 0]).float().mean(),
-            )
+            loss = as_real(on_taught) + as_fake(on_free)
+            accuracy = torch.cat([on_taught > 0, on_free < 0]).float().mean()
             descend(optimizers[1], loss, only_if=accuracy <= RESTS_ABOVE)
             with frozen(self.professor):
                 nll, adversarial = self.head.nll(taught, x), as_real(self.professor(free))

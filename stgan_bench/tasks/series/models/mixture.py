@@ -14,14 +14,10 @@ class Mixture(nn.Module):
         self.features, self.head = features, nn.Linear(hidden, components * (1 + 2 * features))
 
     def _parts(self, h: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        logits, mean, log_scale = (
-            self.head(h).unflatten(-1, (-1, 1 + 2 * self.features)).split([1, *[self.features] * 2], -1)
-        )
-        return (
-            logits[..., 0].log_softmax(-1),
-            mean,
-            LOG_SCALES[0] + (LOG_SCALES[1] - LOG_SCALES[0]) * log_scale.sigmoid(),
-        )
+        components = self.head(h).unflatten(-1, (-1, 1 + 2 * self.features))
+        logits, mean, scale = components.split([1, self.features, self.features], -1)
+        low, high = LOG_SCALES
+        return logits[..., 0].log_softmax(-1), mean, low + (high - low) * scale.sigmoid()
 
     def nll(self, h: Tensor, x: Tensor) -> Tensor:
         """For each feature. A missing one is integrated out."""

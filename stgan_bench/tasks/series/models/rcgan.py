@@ -47,11 +47,7 @@ class RCGAN(SeriesModel):
     ) -> None:
         super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
         self.noise, self.sequence_noise = noise, sequence_noise
-        self.batch_size, self.iterations, self.discriminator_steps = (
-            batch_size,
-            iterations,
-            discriminator_steps,
-        )
+        self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
         self.generator_lr, self.discriminator_lr, self.betas = generator_lr, discriminator_lr, betas
         self.discriminator_optimizer, self.average = discriminator_optimizer, average
         self.monitor = Monitor(validate_every) if validate_every else None

@@ -162,12 +162,5 @@ class TimeGAN(SeriesModel):
         return [
             Phase("autoencoder", first, [Update(train_autoencoder, draw)], [autoencoder]),
             Phase("supervisor", second, [Update(train_supervisor, draw)], [supervisor]),
-            Phase(
-                "joint",
-                third,
-                joint,
-                [generator, joint_autoencoder, discriminator],
-                self.monitor,
-                self.average,
-            ),
+            Phase("joint", third, joint, [generator, joint_autoencoder, discriminator], self.monitor, self.average),
         ]

@@ -101,9 +101,8 @@ class GTGAN(SeriesModel):
         if self.noise == "wiener":
             ordered, order = times.sort(stable=True)
             spans = ordered.diff(prepend=ordered[:1] - 1)[:, None, None]
-            z = (spans.sqrt() * torch.randn(len(times), n, self.latent_width(), device=self.device)).cumsum(0)[
-                order.argsort()
-            ]
+            steps = spans.sqrt() * torch.randn(len(times), n, self.latent_width(), device=self.device)
+            z = steps.cumsum(0)[order.argsort()]
         else:
             z = torch.randn(n, self.latent_width(), device=self.device).expand(len(times), -1, -1)
         return self._from_noise(z, times)[..., :-1].mT.contiguous()
@@ -124,13 +123,10 @@ class GTGAN(SeriesModel):
     def likelihood_loss(self, log_h: Tensor) -> Tensor:
         """−mean(log N(w_i; w_{i−1}, I) + log det − Σ log h_i), plus the flow's kinetic energy."""
         log_h = log_h.mT  # (T, B, H)
-        time_channel = self._from_noise(torch.zeros_like(log_h[:, :1]), self.grid())[
-            ..., -1:
-        ]  # the same for all sequences
+        time_channel = self._from_noise(torch.zeros_like(log_h[:, :1]), self.grid())[..., -1:]  # one for the batch
         rows = torch.cat([log_h, time_channel.expand(-1, log_h.shape[1], 1)], 2)
-        noise, log_det, kinetic = self.generator.to_noise(
-            rows.flatten(0, 1), torch.randn_like(rows).flatten(0, 1).sign()
-        )
+        probe = torch.randn_like(rows).sign()
+        noise, log_det, kinetic = self.generator.to_noise(rows.flatten(0, 1), probe.flatten(0, 1))
         w = noise.view_as(rows)[..., :-1]
         steps = w.diff(dim=0, prepend=torch.zeros_like(w[:1]))
         log_normal = -(steps.square() + math.log(2 * math.pi)).sum(2) / 2
