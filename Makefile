@@ -31,7 +31,7 @@ regression-baseline: $(VENV)/.installed
 	$(BENCH) leaderboard output_dir=$(GATE)-baseline out=$(BOARDS)/regression
 
 leaderboard: $(VENV)/.installed
-	$(BENCH) train experiment=baselines output_dir=outputs/published
+	$(BENCH) train experiment=published output_dir=outputs/published
 	$(BENCH) leaderboard output_dir=outputs/published out=$(BOARDS)/published
 
 bench: $(VENV)/.installed

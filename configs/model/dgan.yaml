@@ -18,9 +18,9 @@ batch_size: ${preset:16, 32, 32}
 iterations: ${preset:600, 10000, 50000}
 optimizer: adam  # or sgd
 lr: ${preset:3e-3, 1e-3, 1e-3}
-kl_weight: ${preset:1e-3, 1e-3, 1e-4}
-kl_ramp: ${preset:200, 2000, 2000}  # iterations until the weight is whole
+kl_weight: ${preset:1e-3, 1e-2, 1e-4}
+kl_ramp: ${preset:200, 1000, 2000}  # iterations until the weight is whole
 adversarial_weight: 1e-3
-average: ${preset:0.95, 0.995, 0}
+average: ${preset:0.95, 0.998, 0}
 monitor: ${preset:crps, crps, rmse}
 validate_every: ${preset:300, 500, 500}

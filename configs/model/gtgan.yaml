@@ -10,22 +10,22 @@ decoder_layers: ${preset:1, 1, 2}
 discriminator_layers: ${preset:1, 1, 2}
 euler_steps: ${preset:1, 1, 2}  # of the GRU-ODE, for each unit of time
 output: sigmoid
-flow_hidden: ${preset:[32], [64, 64], [32, 64, 64, 32]}
+flow_hidden: ${preset:[32], [128, 128], [32, 64, 64, 32]}
 solver: ${preset:midpoint, midpoint, rk4}  # of the flow; dopri5 and dopri5_adjoint are adaptive
-solver_steps: ${preset:1, 2, 6}
+solver_steps: ${preset:1, 1, 6}
 tolerance: 1e-3  # of the adaptive solvers
 noise: repeated  # or wiener, the path that the paper describes
 batch_size: ${preset:32, 64, 128}
-autoencoder_iterations: ${preset:200, 4000, 5000}
-iterations: ${preset:200, 6000, 6000}
+autoencoder_iterations: ${preset:200, 3000, 5000}
+iterations: ${preset:200, 4500, 6000}
 discriminator_steps: ${preset:1, 1, 2}  # each is followed by an autoencoder step
-likelihood_every: ${preset:8, 8, 2}
-autoencoder_lr: ${preset:1e-2, 2e-3, 1e-3}
-generator_lr: ${preset:1e-2, 1e-3, 1e-3}
-discriminator_lr: ${preset:5e-3, 2e-3, 1e-3}
+likelihood_every: ${preset:8, 32, 2}
+autoencoder_lr: ${preset:1e-2, 7e-4, 1e-3}
+generator_lr: ${preset:1e-2, 5e-4, 1e-3}
+discriminator_lr: ${preset:5e-3, 1e-3, 1e-3}
 betas: ${preset:[0.5, 0.99], [0.5, 0.99], [0.9, 0.999]}
 moments: ${preset:per_step, per_step, pooled}
-moment_weight: ${preset:100, 10, 100}
+moment_weight: ${preset:100, 30, 100}
 discriminator_threshold: 0.15
 average: ${preset:0.9, 0.99, 0}
 validate_every: ${preset:50, 250, null}

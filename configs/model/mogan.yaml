@@ -11,7 +11,7 @@ discriminator_channels: ${preset:8, 16, 16}
 discriminator_epsilon: ${preset:null, null, 0.8}  # null: no batch norm
 dropout: ${preset:0.1, 0.25, 0.25}
 batch_size: ${preset:16, 32, 146}
-iterations: ${preset:600, 8000, 24000}
+iterations: ${preset:600, 4000, 24000}
 generator_lr: ${preset:2e-3, 5e-4, 2e-4}
 discriminator_lr: ${preset:2e-3, 5e-4, 2e-4}
 betas: [0.5, 0.999]

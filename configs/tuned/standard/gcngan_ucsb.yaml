@@ -1,12 +1,13 @@
 # @package _global_
-# This mesh rewires abruptly, and a model trained once does not follow it: over snapshots 420 to 499, which hold
-# such a change, the offline RMSE is 282, the last snapshot's 217, and this short online schedule's 186.
+# This mesh rewires abruptly, and a model trained once does not follow it. Chosen with data.validation=550, which
+# holds such a change.
 model:
   protocol: online
   window: 11
-  hidden: null
+  hidden: 8
   critic: [64]
   dropout: 0
-  iterations: 10
-  lr: 4e-3
+  iterations: 2
+  lr: 0.03
+  error_weight: 1e7  # lifts faint edges' gradients above RMSProp's epsilon; the critic then hardly counts
   average: 0
