@@ -39,13 +39,7 @@ class Arguments:
             if not word.startswith("-"):
                 settings.append(word)
             elif flag not in VALUED_FLAGS + PLAIN_FLAGS:
-                if not word.lstrip("-") or flag.lstrip("-") not in (
-                    *groups,
-                    *TEXT_KEYS,
-                    "seed",
-                    "device",
-                    "n",
-                ):
+                if not word.lstrip("-") or flag.lstrip("-") not in (*groups, *TEXT_KEYS, "seed", "device", "n"):
                     raise unknown("flag", flag, [name for name in VALUED_FLAGS + PLAIN_FLAGS if name[1] == "-"])
                 raise UserError(f"Settings are written without dashes: {flag.lstrip('-')}={value or '...'}")
             elif flag in ("--config-dir", "-cd"):

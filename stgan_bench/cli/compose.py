@@ -123,10 +123,7 @@ def run_values(overrides: Sequence[str], root: str = "train") -> Values:
             f"These do: {', '.join(catalogue.models_for(data['_task_']))}."
         )
     defaults = _defaults("train", f"model={model['_name_']}", f"data={data['_name_']}", f"preset={values['preset']}")
-    return values | {
-        "variant": _differences(values, defaults),
-        "metrics": suite(values["metrics"], data["_task_"]),
-    }
+    return values | {"variant": _differences(values, defaults), "metrics": suite(values["metrics"], data["_task_"])}
 
 
 def external_values(values: Values, name: str) -> Values:

@@ -124,10 +124,7 @@ def show_result(record: "Record", folder: Path) -> None:
         say("Nothing was held out, so there are no held-out scores and the run is not ranked.")
     if record.real_records:
         parts = ", ".join(part for part in record.real_records if not part.startswith("plots/"))
-        say(
-            f"Real records are in this run's plots and in: {parts}. Share them only as you would the data.",
-            "dim",
-        )
+        say(f"Real records are in this run's plots and in: {parts}. Share them only as you would the data.", "dim")
     training = "" if record.kind == "external" else f"Training took {record.seconds['train']:,.0f} s. "
     say(f"{training}Scoring took {record.seconds['eval']:,.0f} s. Peak memory: {record.peak_memory_mb:,} MB.")
     say(f"Run:    {near(folder)}")

@@ -13,10 +13,7 @@ from stgan_bench.errors import DataUnavailable, UserError, describe, unknown
 
 # A command has a module in `commands/` and a root file in `configs/`: (what it does, its config groups).
 COMMANDS = {
-    "train": (
-        "Fit a model, then sample, score and report; -m sweeps",
-        "model data preset metrics experiment",
-    ),
+    "train": ("Fit a model, then sample, score and report; -m sweeps", "model data preset metrics experiment"),
     "eval": ("Score a run again, or score samples made elsewhere", "data metrics"),
     "sample": ("Write synthetic data from a finished run", ""),
     "tune": ("Search a model's settings on the validation split", "model data preset search"),

@@ -97,11 +97,7 @@ class Pool:
         self.running.add(process)
         device = job.config.device.partition(":")[0]  # its slot's GPU is the only one that it sees
         with suppress(OSError):
-            print(
-                json.dumps(job.config.model_dump(mode="json") | {"device": device}),
-                file=process.stdin,
-                flush=True,
-            )
+            print(json.dumps(job.config.model_dump(mode="json") | {"device": device}), file=process.stdin, flush=True)
         return process
 
     def _stop(self) -> None:

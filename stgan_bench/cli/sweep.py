@@ -70,8 +70,7 @@ def run_sweep(sweep: Sequence[Sequence[str]], cluster: Launcher | None) -> None:
     for planned in plans:
         if planned.job.state == "failed":
             display.say(
-                f"Failed: {planned.job.label}. {planned.job.line} See {display.near(planned.folder.path)}",
-                "red",
+                f"Failed: {planned.job.label}. {planned.job.line} See {display.near(planned.folder.path)}", "red"
             )
     display.say(f"{len(jobs)} jobs: {job_table.tally(jobs)}.", "bold")
     if any(job.state != "done" for job in jobs):

@@ -48,9 +48,8 @@ def _for_spreadsheet(table: pa.Table) -> pa.Table:
         if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
             return column
         encoded = column.combine_chunks().dictionary_encode()
-        return pa.array([for_spreadsheet(text) for text in encoded.dictionary.to_pylist()], pa.string()).take(
-            encoded.indices
-        )
+        texts = [for_spreadsheet(text) for text in encoded.dictionary.to_pylist()]
+        return pa.array(texts, pa.string()).take(encoded.indices)
 
     return pa.table([guarded(column) for column in table.columns], list(map(for_spreadsheet, table.column_names)))
 
@@ -60,10 +59,6 @@ def write_array(path: Path, count: int, chunks: Iterable[NDArray]) -> None:
     with writing(path) as file:
         for index, chunk in enumerate(chunks):
             if not index:
-                header = {
-                    "descr": chunk.dtype.str,
-                    "fortran_order": False,
-                    "shape": (count, *chunk.shape[1:]),
-                }
+                header = {"descr": chunk.dtype.str, "fortran_order": False, "shape": (count, *chunk.shape[1:])}
                 np.lib.format.write_array_header_1_0(file, header)
             file.write(chunk.tobytes())

@@ -49,9 +49,8 @@ class TextFile:
         lines = [line.rstrip("\n") for line in islice(io.StringIO(str(match), newline=None), HEAD_LINES)]
         self.delimiter = DELIMITERS[dialect.delimiter] if dialect.delimiter else _sniff(lines, dialect)
         separator = None if self.delimiter == DELIMITERS["space"] else self.delimiter
-        self.width = (
-            max((len(line.split(separator)) for line in lines), default=0) + 1
-        )  # a spare, to show a cell too many
+        widest = max((len(line.split(separator)) for line in lines), default=0)
+        self.width = widest + 1  # a spare, to show a cell too many
 
     @contextmanager
     def _open(self) -> Iterator[Any]:

@@ -248,11 +248,7 @@ class Table:
         column = self.text(column)
         if self._day_first is None and (orders := cells.day_orders(column)):
             if len(orders) > 1:
-                self.refuse(
-                    column,
-                    cells.is_date(column),
-                    "could have the day or the month first: set data.day_first=",
-                )
+                self.refuse(column, cells.is_date(column), "could have the day or the month first: set data.day_first=")
             self._day_first = orders.pop()
         values = cells.times(column, bool(self._day_first), as_written)
         unread = column[values.isna()]

@@ -49,8 +49,7 @@ class Board:
         for row in sorted(self.rows, key=lambda row: ("copies" in row.flags, signed(row.validation))):
             families[row.first.model, row.first.kind, row.first.published].append(row)
         ordered = sorted(
-            families.values(),
-            key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by))),
+            families.values(), key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by)))
         )
         self.rows = [row for family in ordered for row in family]
 
@@ -85,6 +84,5 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
         if titles[board.title] > 1:  # the same name, for data that has changed
             board.title += f" · hash {board.rows[0].first.data_hash}"
     return sorted(
-        boards,
-        key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3)),
+        boards, key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3))
     )

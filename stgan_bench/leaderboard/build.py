@@ -55,8 +55,7 @@ class Leaderboard:
                     if figure_format:
                         name = re.sub(r"\W+", "_", table.title)[:80]
                         write_bytes(
-                            folder / "figures" / f"{name}.{figure_format}",
-                            figures.encode(figure, figure_format),
+                            folder / "figures" / f"{name}.{figure_format}", figures.encode(figure, figure_format)
                         )
             write_records(folder, self.records)
             write_text(folder / "leaderboard.csv", formats.as_csv(formats.long_form(self.rows, self.metrics)))

@@ -66,12 +66,6 @@ def as_latex(layouts: Sequence[Layout]) -> str:
         rows = [["rank", "model", *table.headings], *map(texts, table.lines)]
         head, *body = (" & ".join(map(for_latex, row)) + r" \\" for row in rows)
         parts += ["", r"\begin{table}", r"\centering", rf"\caption{{{for_latex(table.title)}}}"]
-        parts += [
-            rf"\begin{{tabular}}{{ll{'r' * len(table.headings)}}}",
-            r"\toprule",
-            head,
-            r"\midrule",
-            *body,
-        ]
+        parts += [rf"\begin{{tabular}}{{ll{'r' * len(table.headings)}}}", r"\toprule", head, r"\midrule", *body]
         parts += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     return "\n".join(parts) + "\n"

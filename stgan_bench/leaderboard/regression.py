@@ -31,13 +31,7 @@ class Change:
         first = self.row.first
         before, after = (spread.mean if spread else None for spread in (self.before, self.after))
         change = None if before is None or after is None else after - before
-        names = [
-            first.data,
-            f"{first.model} {self.row.variant}".strip(),
-            first.preset,
-            first.rank_by,
-            self.verdict,
-        ]
+        names = [first.data, f"{first.model} {self.row.variant}".strip(), first.preset, first.rank_by, self.verdict]
         return [*names, *map(number, (before, after, change, self.tolerance))]
 
 

@@ -14,12 +14,7 @@ from stgan_bench.runner.folder import RunFolder
 
 
 def write_report(
-    folder: RunFolder,
-    record: Record,
-    task: Task[Any, Any],
-    data: Dataset,
-    samples: Any,
-    chosen: Sequence[Metric],
+    folder: RunFolder, record: Record, task: Task[Any, Any], data: Dataset, samples: Any, chosen: Sequence[Metric]
 ) -> None:
     events.progress("report", 0, 1)
     images = []

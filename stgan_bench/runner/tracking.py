@@ -45,12 +45,7 @@ def _start(settings: WandbConfig, folder: Path, **details: Any) -> Any:
         x_save_requirements=False,
     )
     return wandb.init(
-        mode=settings.mode,
-        project=settings.project,
-        entity=settings.entity,
-        dir=folder,
-        settings=private,
-        **details,
+        mode=settings.mode, project=settings.project, entity=settings.entity, dir=folder, settings=private, **details
     )
 
 

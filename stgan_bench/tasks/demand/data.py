@@ -44,10 +44,8 @@ class GridData(Dataset):
     ) -> None:
         minutes, horizon, self.draws = settings.minutes, settings.horizon, settings.draws
         lookback = settings.lookback_days * DAY // minutes
-        self.frames, self.covered = (
-            frames.astype(np.float32),
-            np.ones(len(frames), bool) if covered is None else covered,
-        )
+        self.frames = frames.astype(np.float32)
+        self.covered = np.ones(len(frames), bool) if covered is None else covered
         self.slots = start.astype("datetime64[m]").astype(int) // minutes + np.arange(len(frames))
         present, gaps = np.flatnonzero(self.covered), np.r_[0, np.cumsum(~self.covered)]
         cuts = [0, present[len(present) * 7 // 10], present[len(present) * 8 // 10], len(frames)]
@@ -60,8 +58,7 @@ class GridData(Dataset):
             raise UserError(
                 f"{len(present) * minutes // DAY} days are too few, or too broken: each split needs a slot with "
                 f"{settings.lookback_days} whole days before it, so about {2 * settings.lookback_days + 1} days "
-                "in a row "
-                "are needed. Lower data.lookback_days."
+                "in a row are needed. Lower data.lookback_days."
             )
         if self.draws * self.split["test"] * horizon * frames[0].size > MAX_SCORED_VALUES:
             raise UserError(
@@ -125,8 +122,7 @@ class OwnGrid(GridData):
             if frames.ndim != 4 or start is None:
                 raise UserError(
                     f"{path.name} has shape {frames.shape}; expected (slots, channels, H, W), with the first "
-                    "slot's time "
-                    "and the slots' length, as in data.start=2024-01-01T00:00 data.minutes=60."
+                    "slot's time and the slots' length, as in data.start=2024-01-01T00:00 data.minutes=60."
                 )
             super().__init__(frames, np.datetime64(start.replace(tzinfo=None)), settings)
             return

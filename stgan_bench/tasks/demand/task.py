@@ -73,11 +73,8 @@ class Demand(Task[GridData, NDArray]):
 
     def read_samples(self, data: GridData, path: Path) -> NDArray:
         shape = (data.draws, data.split["test"], data.spec.horizon, *data.spec.shape)
-        return (
-            read_draws(path, shape, "draws, test targets, steps ahead, channels, rows, columns")
-            .clip(0)
-            .astype(np.float32)
-        )
+        draws = read_draws(path, shape, "draws, test targets, steps ahead, channels, rows, columns")
+        return draws.clip(0).astype(np.float32)
 
     def export(self, model: Model, spec: GridSpec, request: Export) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_array, write_table

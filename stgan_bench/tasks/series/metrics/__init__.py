@@ -3,15 +3,7 @@
 from functools import partial
 
 from stgan_bench.contracts import Metric
-from stgan_bench.tasks.series.metrics import (
-    context_fid,
-    detection,
-    distances,
-    forecast,
-    judges,
-    neighbours,
-    statistics,
-)
+from stgan_bench.tasks.series.metrics import context_fid, detection, distances, forecast, judges, neighbours, statistics
 
 # Real data's value comes from windows other than those that the metric faces.
 _sound = partial(Metric, real="train")

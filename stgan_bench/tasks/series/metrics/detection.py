@@ -18,14 +18,7 @@ def summaries(x: NDArray) -> NDArray:
     steps = np.diff(x, axis=1)
     bends = np.diff(steps, axis=1, prepend=steps[:, :1])
     shape = steps / (np.sqrt(np.square(steps).mean(1, keepdims=True)) + 1e-6)
-    parts = [
-        x,
-        np.abs(x - x.mean(1, keepdims=True)),
-        np.abs(steps),
-        np.abs(bends),
-        steps,
-        shape * shape * shape,
-    ]
+    parts = [x, np.abs(x - x.mean(1, keepdims=True)), np.abs(steps), np.abs(bends), steps, shape * shape * shape]
     return np.concatenate([part.mean(1) for part in (*parts, shape * shape.mean(2, keepdims=True))], 1)
 
 

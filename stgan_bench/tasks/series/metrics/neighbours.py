@@ -29,18 +29,11 @@ def coverage_and_precision(trial: SeriesTrial) -> Scores:
     data, count = trial.data, 2 * QUERIES
     held_out, train, samples = (
         _points(data, windows, trial.device)
-        for windows in (
-            data.windows(trial.split, count),
-            data.windows("train", count),
-            some(trial.samples, count, 1),
-        )
+        for windows in (data.windows(trial.split, count), data.windows("train", count), some(trial.samples, count, 1))
     )
     radius = torch.cdist(held_out, train).kthvalue(max(round(BALL_SHARE * len(train)), 1), keepdim=True).values
     inside = torch.cdist(held_out, samples) <= radius + 1e-5
-    return {
-        "coverage": inside.any(1).double().mean().item(),
-        "precision": inside.any(0).double().mean().item(),
-    }
+    return {"coverage": inside.any(1).double().mean().item(), "precision": inside.any(0).double().mean().item()}
 
 
 def nearest_training(
@@ -57,10 +50,7 @@ def nearest_training(
         fresh = torch.cdist(queries, _points(data, data.at(starts[part]), device))
         if own_starts is not None:
             fresh[(torch.as_tensor(own_starts, device=device)[:, None] - times[part]).abs() < data.window] = torch.inf
-        distances, found = (
-            torch.cat([distances, fresh], 1),
-            torch.cat([found, times[part].expand_as(fresh)], 1),
-        )
+        distances, found = (torch.cat([distances, fresh], 1), torch.cat([found, times[part].expand_as(fresh)], 1))
         distances, order = distances.topk(min(keep, distances.shape[1]), largest=False)
         found = found.gather(1, order)
     second = distances.masked_fill((found - found[:, :1]).abs() < data.window, torch.inf).amin(1)
