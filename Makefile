@@ -33,6 +33,7 @@ regression-baseline: $(VENV)/.installed
 leaderboard: $(VENV)/.installed
 	$(BENCH) train experiment=published output_dir=outputs/published
 	$(BENCH) leaderboard output_dir=outputs/published out=$(BOARDS)/published
+	$(BIN)/python scripts/results.py
 
 bench: $(VENV)/.installed
 	$(BIN)/python scripts/bench.py

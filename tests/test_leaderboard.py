@@ -4,6 +4,7 @@ import shlex
 
 import numpy as np
 import pytest
+import results
 from support import cli, dataset
 
 from stgan_bench.cli import compose
@@ -11,7 +12,7 @@ from stgan_bench.errors import UserError
 from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.regression import compare
 from stgan_bench.leaderboard.rows import rows_of
-from stgan_bench.leaderboard.store import read_records, write_records
+from stgan_bench.leaderboard.store import PUBLISHED, read_records, write_records
 from stgan_bench.record import Record
 
 HOSTILE = "=<img src=x onerror=\"document.title='run'\"> a_b & 5% | *c* \\input{x}"
@@ -195,3 +196,17 @@ def test_published_rows_stand_labelled_beside_a_users_own_on_the_same_split(tmp_
     assert "copula (baseline, published by stgan-bench)" in shown
     assert "mine" in shown
     assert "stocks" not in shown
+
+
+@pytest.mark.parametrize("page", results.PAGES, ids=lambda page: page.name)
+def test_the_manuals_tables_are_those_of_the_published_records(page):
+    text = page.read_text(encoding="utf-8")
+    stale = text.replace("| stocks |", "| shares |")
+    assert stale != text
+    assert results.current(stale) == text, "run scripts/results.py"
+
+
+def test_the_published_leaderboard_is_built_from_its_records(tmp_path):
+    Leaderboard(read_records(PUBLISHED)).write(tmp_path)
+    for name in ("leaderboard.csv", "leaderboard.md"):
+        assert (tmp_path / name).read_bytes() == (PUBLISHED / name).read_bytes()

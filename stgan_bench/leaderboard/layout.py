@@ -49,6 +49,12 @@ def papers() -> dict[str, Any]:
     return yaml.safe_load(Path(__file__).with_name("papers.yaml").read_bytes())
 
 
+def reported(board: Board) -> list[dict[str, Any]]:
+    """What papers report on this board's data."""
+    same_data = [setting for setting in board.data_variant if not setting.startswith("data.holdout=")]
+    return papers()["figures"].get(" ".join([board.data, *same_data]), [])
+
+
 def _spread(spread: Spread | None, seeds: int = 0) -> Cell:
     if spread is None:
         return Cell("–")
@@ -79,8 +85,7 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
     """`only` picks metrics; the one that ranks always stays, with its guards."""
     shown = [name for name, info in board.metrics.items() if not only or info.guard or name in (*only, board.rank_by)]
     shown = sorted(
-        (name for name in shown if any(board.score(row, name) for row in board.rows)),
-        key=board.rank_by.__ne__,
+        (name for name in shown if any(board.score(row, name) for row in board.rows)), key=board.rank_by.__ne__
     )
     variants = len({(row.first.model, row.first.published) for row in board.rows}) < len(board.rows)
     extras = [*["validation"] * variants, "seeds", "train s"]
@@ -97,8 +102,7 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
     if any(value is not None for value in real):
         lines.append(Line("", "real data", "", [*map(_value, real), *blanks], "real"))
     notes = list(_notes(board))
-    same_data = [setting for setting in board.data_variant if not setting.startswith("data.holdout=")]
-    for figure in papers()["figures"].get(" ".join([board.data, *same_data]), []):
+    for figure in reported(board):
         if any(name in figure for name in shown):
             cells = [*(_value(figure.get(name)) for name in shown), *blanks]
             lines.append(Line("", figure["model"], f"as reported in {figure['source']}", cells, "paper"))

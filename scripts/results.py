@@ -1,0 +1,86 @@
+"""Writes the score tables in README.md and docs/results.md from the published leaderboard.
+
+Each stands between `<!-- results: NAME -->` and `<!-- end -->`. A test fails while one is out of date.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from stgan_bench.io.text import number
+from stgan_bench.leaderboard.boards import Board
+from stgan_bench.leaderboard.build import Leaderboard
+from stgan_bench.leaderboard.formats import markdown_table
+from stgan_bench.leaderboard.layout import reported
+from stgan_bench.leaderboard.rows import Row
+from stgan_bench.leaderboard.store import PUBLISHED, read_records
+
+PAGES = [Path(__file__).resolve().parent.parent / name for name in ("README.md", "docs/results.md")]
+SCORES = {  # the one that ranks, and those that papers report
+    "series": ["distance", "discriminative"],
+    "trajectories": ["ade_scene", "fde_scene"],
+    "mobility": ["distance", "cpc_js_mixed"],
+    "demand": ["crps", "rmse", "mae"],
+    "graph": ["auc"],
+    "links": ["rmse", "kl", "mismatch"],
+}
+HEADLINE_DATA = ("stocks", "energy", "bike_nyc", "grid_taxi_nyc", "cora_ml", "ucsb")
+HEADLINE_MODELS = ("timegan", "gtgan", "rcgan", "mixergan", "flow", "mogan", "dgan", "netgan", "gcngan")
+IN_PAPERS = {"socialgan": "sgan"}
+
+
+def scores(board: Board, row: Row) -> str:
+    spreads = (board.score(row, name) for name in SCORES[board.task])
+    return " / ".join(number(spread and spread.mean) for spread in spreads)
+
+
+def in_its_paper(board: Board, model: str) -> str:
+    name = IN_PAPERS.get(model, model)
+    figure = next((f for f in reported(board) if f["model"].lower().replace("-", "").startswith(name)), {})
+    return " / ".join(number(figure.get(score)) for score in SCORES[board.task]) if figure else ""
+
+
+def lines(board: Board, models: tuple[str, ...] | None = None) -> Iterator[list[str]]:
+    baseline = next(row for row in board.ranks if row.first.kind == "baseline")
+    data = " ".join([board.data, *board.data_variant])
+    for row in board.rows:
+        if row.first.kind == "model" and (not models or row.first.model in models):
+            name = row.first.model + (f" ({', '.join(row.flags)})" if row.flags else "")
+            minutes = max(sum(record.seconds.values()) for record in row.done) / 60
+            against = [f"{baseline.first.model} {scores(board, baseline)}", in_its_paper(board, row.first.model)]
+            yield [data, name, scores(board, row), *against, str(len(row.done)), f"{minutes:.1f}"]
+
+
+def tables() -> dict[str, str]:
+    leaderboard, found = Leaderboard(read_records(PUBLISHED)), {}
+    headings = ["Data", "Model", "Scores", "Best baseline", "Its paper", "Seeds", "Minutes"]
+    for task, names in SCORES.items():
+        rows = [line for board in leaderboard.boards if board.task == task for line in lines(board)]
+        found[task] = markdown_table([*headings[:2], " / ".join(names), *headings[3:]], rows, left=2)
+
+    chosen = [board for board in leaderboard.boards if board.data in HEADLINE_DATA and not board.data_variant]
+    chosen.sort(key=lambda board: HEADLINE_DATA.index(board.data))
+    rows = [
+        [data, model, " / ".join(SCORES[board.task]), *rest]
+        for board in chosen
+        for data, model, *rest in lines(board, HEADLINE_MODELS)
+    ]
+    found["headline"] = markdown_table([*headings[:3], "Ours", *headings[3:]], rows, left=3)
+    for table in leaderboard.layouts:
+        if not table.board:  # the folds side by side, under the name of their scores
+            rows = [[line.name, *(cell.text for cell in line.cells)] for line in table.lines]
+            name = table.title.rpartition(" · ")[2]
+            found[name] = markdown_table([name, *table.headings], rows, left=1)
+    return found
+
+
+def current(text: str) -> str:
+    found = tables()
+    return re.sub(
+        r"(?s)(<!-- results: (.+?) -->\n).*?(<!-- end -->)", lambda part: part[1] + found[part[2]] + part[3], text
+    )
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(current(page.read_text(encoding="utf-8")), encoding="utf-8")
