@@ -77,9 +77,8 @@ def _gate(stored: Sequence[Row], current: Sequence[Row], folder: Path) -> int:
     for change in changes:
         table.add_row(*change.cells(), style="red" if change.exit_code else None)
     code = max(change.exit_code for change in changes)
-    verdict = ["No regression.", "Regression.", "Some rows cannot be compared: their data or their metric differs."][
-        code
-    ]
+    verdicts = ["No regression.", "Regression.", "Some rows cannot be compared: their data or their metric differs."]
+    verdict = verdicts[code]
     summary = formats.markdown_table(regression.HEADINGS, [change.cells() for change in changes], left=5)
     write_text(folder / "regression.md", f"### {verdict}\n\n{summary}")
     display.console.print(table)
