@@ -8,8 +8,9 @@ cell: lstm  # gru_dt and gru_d take gaps
 hidden: ${preset:32, 64, 100}
 noise: ${preset:8, 4, 5}
 sequence_noise: ${preset:8, 16, 0}  # noise channels that stay the same along a sequence
+instance_noise: ${preset:0, 0.1, 0}  # the deviation of the noise added to all that the discriminator sees
 batch_size: ${preset:64, 64, 28}
-iterations: ${preset:1200, 25000, 50000}
+iterations: ${preset:1200, 15000, 50000}
 discriminator_steps: 1
 generator_lr: ${preset:2e-3, 5e-4, 1e-3}
 discriminator_optimizer: ${preset:adam, adam, sgd}

@@ -69,6 +69,13 @@ def test_each_update_changes_exactly_its_networks(model, expected):
     assert changed_by_each_update(*tiny(model), "preset=paper") == expected
 
 
+def test_instance_noise_reaches_the_discriminator():
+    model, _, _ = prepared(*tiny("rcgan"), "model.instance_noise=0.25")
+    model.discriminator = nn.Identity()
+    seen = model.judge(torch.full((2000, 8, 2), 0.75), torch.zeros(2000))
+    assert (seen.mean().item(), seen.std().item()) == pytest.approx((0.5, 0.25), abs=0.01)
+
+
 @pytest.mark.parametrize("model", ["timegan", "gtgan"])
 def test_the_discriminator_rests_below_its_threshold(model):
     assert "discriminator" not in " ".join(

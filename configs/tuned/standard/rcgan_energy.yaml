@@ -3,6 +3,7 @@ model:  # noise enough to set the levels of 28 features, and little at each step
   scaling: quantile_normal
   sequence_noise: 48
   noise: 2
-  iterations: 8000  # the discriminator wins after that
+  instance_noise: 0.8  # or the discriminator wins
+  iterations: 12000
   generator_lr: 2e-3
   discriminator_lr: 1e-3

@@ -2,4 +2,7 @@
 model:
   scaling: minmax
   noise: 1
+  instance_noise: 0.05
+  iterations: 25000
+  average: 0.998
   discriminator_lr: 2e-3

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Literal
 
 import torch
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
@@ -35,6 +35,7 @@ class RCGAN(SeriesModel):
         hidden: PositiveInt,
         noise: PositiveInt,
         sequence_noise: NonNegativeInt,
+        instance_noise: NonNegativeFloat,
         batch_size: PositiveInt,
         iterations: NonNegativeInt,
         discriminator_steps: PositiveInt,
@@ -46,7 +47,7 @@ class RCGAN(SeriesModel):
         validate_every: PositiveInt | None,
     ) -> None:
         super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
-        self.noise, self.sequence_noise = noise, sequence_noise
+        self.noise, self.sequence_noise, self.instance_noise = noise, sequence_noise, instance_noise
         self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
         self.generator_lr, self.discriminator_lr, self.betas = generator_lr, discriminator_lr, betas
         self.discriminator_optimizer, self.average = discriminator_optimizer, average
@@ -75,7 +76,10 @@ class RCGAN(SeriesModel):
         return with_gaps_of(real.x, self.generate(len(real.x), real.label))
 
     def judge(self, x: Tensor, label: Tensor) -> Tensor:
-        return self.discriminator(self._with_label(self.centre(x), label))
+        x = self.centre(x)
+        if self.instance_noise:
+            x = x + self.instance_noise * torch.randn_like(x)
+        return self.discriminator(self._with_label(x, label))
 
     def phases(self, train: Windows) -> list[Phase]:
         generator = adam(self.generator, lr=self.generator_lr, betas=self.betas)
