@@ -12,7 +12,7 @@ feature_matching: false
 rest_below: ${preset:0, 0, 0.7}  # a network rests while its loss is below this share of the other's
 batch_size: ${preset:32, 64, 20}
 pretraining_iterations: ${preset:100, 500, 1000}
-iterations: ${preset:600, 15000, 50000}
+iterations: ${preset:600, 8000, 50000}
 optimizer: ${preset:adam, adam, sgd}
 generator_lr: ${preset:2e-3, 5e-4, 0.1}
 discriminator_lr: ${preset:6e-3, 2e-3, 0.05}
