@@ -3,7 +3,8 @@ _about_: MoGAN (Mauro et al., 2022), a convolutional GAN on a day's origin-desti
 _tasks_: [mobility]
 
 # ${preset:quick, standard, paper}
-scaling: ${preset:log, log, none}  # log counts, standardised for each cell
+scaling: ${preset:log, log, none}  # of the counts, which are then standardised for each cell; or sqrt
+blur: 1  # the width, in trips, of the noise added to real counts before they are scaled
 noise: ${preset:32, 100, 100}
 channels: ${preset:16, 32, 128}
 generator_epsilon: ${preset:1e-5, 1e-5, 0.8}  # of batch norm

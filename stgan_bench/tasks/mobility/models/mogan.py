@@ -89,7 +89,8 @@ class MoGAN(Model):
     def __init__(
         self,
         spec: CitySpec,
-        scaling: Literal["none", "log"],
+        scaling: Literal["none", "log", "sqrt"],
+        blur: Annotated[float, Field(gt=0, le=1)],
         noise: PositiveInt,
         channels: PositiveInt,
         generator_epsilon: PositiveFloat,
@@ -107,6 +108,7 @@ class MoGAN(Model):
     ) -> None:
         super().__init__()
         self.scaling, self.noise, self.batch_size, self.iterations = scaling, noise, batch_size, iterations
+        self.blur = blur
         self.generator_lr, self.discriminator_lr, self.average = generator_lr, discriminator_lr, average
         self.adam = partial(adam, betas=betas, decay=weight_decay)
         self.monitor = Monitor(validate_every) if validate_every else None
@@ -119,27 +121,30 @@ class MoGAN(Model):
             if isinstance(layer, nn.Conv2d | nn.BatchNorm2d):
                 nn.init.normal_(layer.weight, float(isinstance(layer, nn.BatchNorm2d)), 0.02)
 
-    @staticmethod
-    def logarithm(days: Tensor) -> Tensor:
-        """Uniform noise fills the gaps between counts, by which a discriminator would know real days at once."""
-        return (days + torch.rand_like(days)).log1p()
+    def compressed(self, days: Tensor) -> Tensor:
+        """Noise in the middle of [count, count + 1) hides the whole numbers, which would give real days away."""
+        blurred = days + ((1 - self.blur) / 2 + self.blur * torch.rand_like(days))
+        return blurred.log1p() if self.scaling == "log" else blurred.sqrt()
+
+    def counts(self, compressed: Tensor) -> Tensor:
+        return (compressed.expm1() if self.scaling == "log" else compressed.relu().square()).floor()
 
     def prepare(self, train: Tensor) -> None:
-        if self.scaling == "log":
-            self.deviation, self.mean = torch.std_mean(self.logarithm(train), 0)
+        if self.scaling != "none":
+            self.deviation, self.mean = torch.std_mean(self.compressed(train), 0)
             self.used = (train.amax(0) > 0).float()
 
     def scaled(self, days: Tensor) -> Tensor:
-        return self.used * (self.logarithm(days) - self.mean) / self.deviation if self.scaling == "log" else days
+        return days if self.scaling == "none" else self.used * (self.compressed(days) - self.mean) / self.deviation
 
     def generate(self) -> Tensor:
         """Always a whole batch, since batch norm uses its statistics."""
         output = self.generator(torch.randn(self.batch_size, self.noise, device=self.device))
-        return self.used * output if self.scaling == "log" else output.relu()
+        return output.relu() if self.scaling == "none" else self.used * output
 
     def sample(self, n: int, context: None = None) -> Tensor:
         output = torch.cat([self.generate() for _ in range(0, n, self.batch_size)])[:n]
-        return (self.mean + self.deviation * output).expm1().floor() if self.scaling == "log" else output
+        return output if self.scaling == "none" else self.counts(self.mean + self.deviation * output)
 
     def phases(self, train: Tensor) -> list[Phase]:
         generator = self.adam(self.generator, lr=self.generator_lr)
