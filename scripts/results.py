@@ -11,7 +11,7 @@ from stgan_bench.io.text import number
 from stgan_bench.leaderboard.boards import Board
 from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.formats import markdown_table
-from stgan_bench.leaderboard.layout import reported
+from stgan_bench.leaderboard.layout import reported, spread_cell
 from stgan_bench.leaderboard.rows import Row
 from stgan_bench.leaderboard.store import PUBLISHED, read_records
 
@@ -30,8 +30,7 @@ IN_PAPERS = {"socialgan": "sgan"}
 
 
 def scores(board: Board, row: Row) -> str:
-    spreads = (board.score(row, name) for name in SCORES[board.task])
-    return " / ".join(number(spread and spread.mean) for spread in spreads)
+    return " / ".join(spread_cell(board.score(row, name)).text for name in SCORES[board.task])
 
 
 def in_its_paper(board: Board, model: str) -> str:

@@ -55,7 +55,7 @@ def reported(board: Board) -> list[dict[str, Any]]:
     return papers()["figures"].get(" ".join([board.data, *same_data]), [])
 
 
-def _spread(spread: Spread | None, seeds: int = 0) -> Cell:
+def spread_cell(spread: Spread | None, seeds: int = 0) -> Cell:
     if spread is None:
         return Cell("–")
     deviation = "" if spread.std is None else f" ± {number(spread.std)}"
@@ -92,8 +92,8 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
     lines = []
     for row in board.rows:
         seconds = Cell("–") if row.train_seconds is None else Cell(f"{row.train_seconds:,.0f}", row.train_seconds)
-        cells = [_spread(board.score(row, name), len(row.done)) for name in shown]
-        cells += [*[_spread(row.validation)] * variants, _seeds(row), seconds]
+        cells = [spread_cell(board.score(row, name), len(row.done)) for name in shown]
+        cells += [*[spread_cell(row.validation)] * variants, _seeds(row), seconds]
         command = "" if row.first.kind == "external" else row.first.command([record.seed for record in row.records])
         lines.append(Line(board.ranks.get(row, ""), *_name(row, board), cells, command=command))
 
