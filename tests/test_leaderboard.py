@@ -1,4 +1,5 @@
 import csv
+import itertools
 import random
 import shlex
 
@@ -7,7 +8,7 @@ import pytest
 import results
 from support import cli, dataset
 
-from stgan_bench.cli import compose
+from stgan_bench.cli import catalogue, compose
 from stgan_bench.errors import UserError
 from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.regression import compare
@@ -210,3 +211,14 @@ def test_the_published_leaderboard_is_built_from_its_records(tmp_path):
     Leaderboard(read_records(PUBLISHED)).write(tmp_path)
     for name in ("leaderboard.csv", "leaderboard.md"):
         assert (tmp_path / name).read_bytes() == (PUBLISHED / name).read_bytes()
+
+
+def test_the_published_experiment_lists_exactly_the_published_runs():
+    sweeper, listed = catalogue.entries("experiment")["published"]["hydra"]["sweeper"], []
+    for grid in sweeper["grids"]:
+        choices = [[f"{key}={x}" for x in str(values).split(",")] for key, values in (sweeper["params"] | grid).items()]
+        listed += map(sorted, itertools.product(*choices))
+    made = [
+        sorted([f"model={r.model}", f"data={r.data}", f"seed={r.seed}", *r.variant]) for r in read_records(PUBLISHED)
+    ]
+    assert sorted(listed) == sorted(made)

@@ -10,14 +10,22 @@ hydra:
     params:
       seed: 0
     grids:
+      - {data: sines, model: gtgan, seed: "0,1,2"}
+      - {data: "sines,stocks", model: timegan, seed: "0,1,2"}
+      - {data: "stocks,energy", model: flow, seed: "0,1,2"}
+      - {data: ucsb, model: gcngan, seed: "0,1,2"}
+      - {data: "energy,etth1", model: timegan}
+      - {data: etth1, model: flow}
       - {data: "sines,goog,stocks,energy,etth1", model: "copula,replay,shuffle"}
-      - {data: "stocks,energy,etth1", model: "mixergan,flow"}
-      - {data: "sines,stocks,energy,etth1", model: "timegan,gtgan,rcgan"}
-      - {data: "stocks,energy", data.drop: 0.5, model: "copula,shuffle,gtgan"}
+      - {data: "sines,stocks,energy,etth1", model: rcgan}
+      - {data: "stocks,energy", model: "wavegan,wavenet"}
+      - {data: "stocks,energy,etth1", model: "gtgan,mixergan"}
+      - {data: "stocks,energy", data.drop: 0.5, model: "copula,gtgan,shuffle"}
       - {data: "eth,hotel,univ,zara1,zara2", model: "constant_velocity,constant_velocity_sampled,linear,socialgan"}
-      - {data: "bike_nyc,taxi_nyc,bike_chi,taxi_chi", model: "replay,gravity,radiation,mogan"}
-      - {data: "grid_taxi_nyc,grid_bike_nyc,grid_taxi_dc,grid_bike_dc", model: "last_value,historical_average"}
-      - {data: "grid_taxi_nyc,grid_bike_dc", model: "stresnet,dgan"}
-      - {data: "cora_ml,citeseer,polblogs", model: "configuration,adamic_adar,dcsbm,cell"}
+      - {data: "bike_nyc,taxi_nyc,bike_chi,taxi_chi", model: "gravity,mogan,radiation,replay"}
+      - {data: "grid_taxi_nyc,grid_bike_dc", model: "dgan,stresnet"}
+      - {data: "grid_taxi_nyc,grid_bike_nyc,grid_taxi_dc,grid_bike_dc", model: "historical_average,last_value"}
+      - {data: "cora_ml,citeseer,polblogs", model: "adamic_adar,cell,configuration,dcsbm"}
       - {data: "cora_ml,polblogs", model: netgan}
-      - {data: "ucsb,mesh1", model: "last_value,window_mean,gcngan"}
+      - {data: mesh1, model: gcngan}
+      - {data: "ucsb,mesh1", model: "last_value,window_mean"}
