@@ -12,14 +12,16 @@ hydra:
     grids:
       - {data: sines, model: gtgan, seed: "0,1,2"}
       - {data: "sines,stocks", model: timegan, seed: "0,1,2"}
+      - {data: stocks, model: mixergan, seed: "0,1,2"}
       - {data: "stocks,energy", model: flow, seed: "0,1,2"}
       - {data: ucsb, model: gcngan, seed: "0,1,2"}
+      - {data: energy, model: mixergan, seed: "0,1"}
       - {data: "energy,etth1", model: timegan}
-      - {data: etth1, model: flow}
+      - {data: etth1, model: "flow,mixergan"}
       - {data: "sines,goog,stocks,energy,etth1", model: "copula,replay,shuffle"}
       - {data: "sines,stocks,energy,etth1", model: rcgan}
-      - {data: "stocks,energy", model: "wavegan,wavenet"}
-      - {data: "stocks,energy,etth1", model: "gtgan,mixergan"}
+      - {data: "stocks,energy", model: "crnngan,pforcing,tforcing,wavegan,wavenet"}
+      - {data: "stocks,energy,etth1", model: gtgan}
       - {data: "stocks,energy", data.drop: 0.5, model: "copula,gtgan,shuffle"}
       - {data: "eth,hotel,univ,zara1,zara2", model: "constant_velocity,constant_velocity_sampled,linear,socialgan"}
       - {data: "bike_nyc,taxi_nyc,bike_chi,taxi_chi", model: "gravity,mogan,radiation,replay"}
