@@ -10,22 +10,21 @@ hydra:
     params:
       seed: 0
     grids:
-      - {data: sines, model: gtgan, seed: "0,1,2"}
       - {data: "sines,stocks", model: timegan, seed: "0,1,2"}
-      - {data: "sines,stocks,energy", model: rcgan, seed: "0,1,2"}
+      - {data: "sines,stocks,energy", model: "gtgan,rcgan", seed: "0,1,2"}
       - {data: "stocks,energy", model: "flow,mixergan", seed: "0,1,2"}
-      - {data: bike_nyc, model: mogan, seed: "0,1,2"}
+      - {data: "bike_nyc,taxi_nyc,bike_chi", model: mogan, seed: "0,1,2"}
+      - {data: grid_taxi_nyc, model: "dgan,stresnet", seed: "0,1,2"}
       - {data: ucsb, model: gcngan, seed: "0,1,2"}
       - {data: "energy,etth1", model: timegan}
-      - {data: etth1, model: "flow,mixergan,rcgan"}
+      - {data: etth1, model: "flow,gtgan,mixergan,rcgan"}
       - {data: "sines,goog,stocks,energy,etth1", model: "copula,replay,shuffle"}
       - {data: "stocks,energy", model: "crnngan,pforcing,tforcing,wavegan,wavenet"}
-      - {data: "stocks,energy,etth1", model: gtgan}
       - {data: "stocks,energy", data.drop: 0.5, model: "copula,gtgan,shuffle"}
       - {data: "eth,hotel,univ,zara1,zara2", model: "constant_velocity,constant_velocity_sampled,linear,socialgan"}
       - {data: "bike_nyc,taxi_nyc,bike_chi,taxi_chi", model: "gravity,radiation,replay"}
-      - {data: "taxi_nyc,bike_chi,taxi_chi", model: mogan}
-      - {data: "grid_taxi_nyc,grid_bike_dc", model: "dgan,stresnet"}
+      - {data: taxi_chi, model: mogan}
+      - {data: grid_bike_dc, model: "dgan,stresnet"}
       - {data: "grid_taxi_nyc,grid_bike_nyc,grid_taxi_dc,grid_bike_dc", model: "historical_average,last_value"}
       - {data: "cora_ml,citeseer,polblogs", model: "adamic_adar,cell,configuration,dcsbm"}
       - {data: "cora_ml,polblogs", model: netgan}
