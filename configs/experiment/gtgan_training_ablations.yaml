@@ -6,6 +6,7 @@ hydra:
     params:
       data: sines,stocks,energy,mujoco
       model: gtgan
+      model.joint_autoencoder: true  # or, without pre-training, it would never train
     grids:
       - model: gtgan
       - model.likelihood_every: "null"

@@ -4,3 +4,4 @@ defaults:
 
 _target_: stgan_bench.tasks.series.models.gtgan.ablations.NoAutoencoder
 _about_: An ablation of GT-GAN, its flow on the data, against its discriminator
+step_noise: 0  # it has only as many channels as the data has features

@@ -29,6 +29,7 @@ TAKE_GAPS = [
             "shuffle",
         )
     ),
+    ["gtgan", "model.centred=true", "model.joint_autoencoder=false", "model.step_noise=1"],
     *([name, f"model.cell={cell}"] for name in WITH_CELLS for cell in ("gru_dt", "gru_d")),
 ]
 
@@ -103,6 +104,17 @@ def test_with_real_gaps_samples_are_scored_under_real_masks():
         False,
         False,
     )
+
+
+def test_gtgans_discriminator_cannot_tell_by_the_gaps():
+    """What was generated inside a gap never reaches it, and gets no gradient."""
+    model, x = prepared(*tiny("gtgan"), "data.drop=0.3")[0], holey(12, 8, 2).float()
+    real = x.permute(1, 2, 0)
+    fake = real.nan_to_num(99).requires_grad_()
+    shown = model.as_observed(fake, x)
+    torch.testing.assert_close(shown, model.as_observed(real, x))
+    shown.sum().backward()
+    assert ((fake.grad == 0) == real.isnan()).all()
 
 
 def test_gtgan_is_sampled_at_any_times(tmp_path):

@@ -9,9 +9,12 @@ import torchdiffeq
 from support import changed_by_each_update, count, planned, prepared, tiny
 from torch import nn
 
+from stgan_bench.errors import UserError
 from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow
 from stgan_bench.tasks.series.models.gtgan.gru_ode import GRUODE
+from stgan_bench.tasks.series.models.gtgan.noise import noise_path
+from stgan_bench.tasks.series.models.steps import step_gap
 
 BRIEFLY = {
     "timegan": ["model.autoencoder_iterations=200", "model.supervisor_iterations=50", "model.iterations=300"],
@@ -69,11 +72,46 @@ def test_each_update_changes_exactly_its_networks(model, expected):
     assert changed_by_each_update(*tiny(model), "preset=paper") == expected
 
 
-def test_instance_noise_reaches_the_discriminator():
-    model, _, _ = prepared(*tiny("rcgan"), "model.instance_noise=0.25")
+def test_a_resting_autoencoder_is_left_alone():
+    resting = [*tiny("gtgan"), "model.joint_autoencoder=false"]
+    assert changed_by_each_update(*resting)["joint"] == ["discriminator", "generator", "generator"]
+    with pytest.raises(UserError, match="would never train"):
+        prepared(*resting, "model.autoencoder_iterations=0")
+
+
+@pytest.mark.parametrize(
+    ("settings", "judge"),
+    [
+        (tiny("rcgan"), lambda model, x: model.judge(x, torch.zeros(len(x)))),
+        (tiny("timegan"), lambda model, x: model.d(x)[0]),
+        ([*tiny("gtgan"), "model.centred=true"], lambda model, x: model.judge(x)),
+    ],
+)
+def test_instance_noise_reaches_the_discriminator(settings, judge):
+    model, _, _ = prepared(*settings, "model.instance_noise=0.25")
     model.discriminator = nn.Identity()
-    seen = model.judge(torch.full((2000, 8, 2), 0.75), torch.zeros(2000))
+    seen = judge(model, torch.full((2000, 8, 2), 0.75))
     assert (seen.mean().item(), seen.std().item()) == pytest.approx((0.5, 0.25), abs=0.01)
+
+
+def test_the_step_gap_is_a_log_ratio_that_ignores_levels_and_gaps():
+    real = torch.randn(50, 6, 2)
+    fake = 7 + real * torch.tensor([4, 0.5])
+    real[0, 3], fake[0, 3] = torch.nan, 1e6
+    assert step_gap(fake, real).item() == pytest.approx((math.log(4) + math.log(2)) / 2, abs=0.002)
+    assert step_gap(torch.zeros(3, 6, 2), torch.ones(3, 6, 2)) == 0
+
+
+@pytest.mark.parametrize("model", ["timegan", "gtgan"])
+def test_the_step_weight_brings_the_steps_to_their_real_size(model, tmp_path):
+    rough = [*tiny(model), "model.centred=true", "model.step_noise=4", "model.moment_weight=3"]
+    briefly, gaps = ["model.autoencoder_iterations=100", "model.iterations=60", "model.validate_every=null"], []
+    for weight in (0, 5):
+        run = planned(tmp_path, *rough, *briefly, f"model.step_weight={weight}")
+        run.validate_only()
+        with torch.no_grad():
+            gaps.append(step_gap(run.model.generate(500), run.model.batches(run.data.train("cpu"), 500)()))
+    assert gaps[1] < gaps[0] / 2
 
 
 @pytest.mark.parametrize("model", ["timegan", "gtgan"])
@@ -121,13 +159,20 @@ def test_the_log_determinant_matches_the_exact_jacobian():
 
 
 def test_the_likelihood_of_an_untrained_flow_has_a_closed_form():
-    """With its last weights at zero the flow is a shift, so the latents' logarithms walk at random."""
+    """With its last weights at zero the flow is a shift, so its outputs walk at random."""
     model = prepared(*tiny("gtgan"))[0]
-    h, shift = torch.rand(8, 12, 5), nn.functional.softplus(model.generator.layers[-1].bias)
-    w = h.log().mT + shift[:-1]
+    y, shift = torch.randn(8, 12, 5), nn.functional.softplus(model.generator.layers[-1].bias)
+    w = y.mT + shift[:-1]
     walk = torch.distributions.Normal(torch.cat([torch.zeros_like(w[:1]), w[:-1]]), 1).log_prob(w)
-    expected = -(walk.sum(2) - h.log().sum(1)).mean() + shift.square().mean() / 2
-    torch.testing.assert_close(model.likelihood_loss(h.log()), expected)
+    expected = -walk.sum(2).mean() + shift.square().mean() / 2
+    torch.testing.assert_close(model.likelihood_loss(y), expected)
+
+
+@pytest.mark.parametrize(("centred", "middle"), [(True, 0.5), (False, 1.0)])
+def test_the_likelihood_undoes_what_sampling_does_after_the_flow(centred, middle):
+    model, y = prepared(*tiny("gtgan"), f"model.centred={centred}")[0], torch.randn(20)
+    torch.testing.assert_close(model.from_latent(model.to_latent(y)), y)
+    assert model.to_latent(torch.zeros(())) == middle
 
 
 @pytest.mark.parametrize("method", ["rk4", "midpoint"])
@@ -165,6 +210,15 @@ def test_gtgan_noise(noise, variances, monkeypatch):
     model.sample(500)
     torch.testing.assert_close(seen[0][..., :-1].var((1, 2)), torch.tensor(variances).float(), rtol=0.1, atol=0)
     assert seen[0][:, 0, -1].tolist() == list(range(8))
+
+
+def test_step_noise_is_fresh_at_each_step_and_straight_between():
+    z = noise_path("repeated", torch.tensor([0, 1, 2, 1.25]), window=3, n=5000, width=3, step_noise=1)
+    assert (z[..., :2] == z[0, :, :2]).all()
+    torch.testing.assert_close(z[:3, :, 2].cov(), torch.eye(3), atol=0.06, rtol=0)
+    torch.testing.assert_close(z[3], 0.75 * z[1] + 0.25 * z[2])
+    with pytest.raises(UserError, match="more than the noise's 12 channels"):
+        prepared(*tiny("gtgan"), "model.step_noise=13")
 
 
 def test_baselines():

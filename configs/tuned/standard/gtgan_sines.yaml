@@ -1,10 +1,9 @@
 # @package _global_
-model:  # smooth, independent sequences bear higher rates
+model:  # smooth sequences, with no noise from step to step
   scaling: minmax
-  flow_hidden: [64, 64]
-  autoencoder_iterations: 1200
-  iterations: 3000
-  autoencoder_lr: 2e-3
-  generator_lr: 1e-3
-  discriminator_lr: 2e-3
-  moment_weight: 10
+  output: sigmoid
+  step_noise: 0
+  instance_noise: 0.1
+  iterations: 6000
+  moments: per_step
+  step_weight: 0

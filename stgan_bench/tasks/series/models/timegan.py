@@ -17,6 +17,7 @@ from stgan_bench.nn.losses import as_fake, as_real, moment_gap
 from stgan_bench.nn.recurrent import Recurrent, plain
 from stgan_bench.nn.stepwise import GAP_CELLS, Cell
 from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.tasks.series.models.steps import step_gap
 from stgan_bench.tasks.series.scaling import Scaling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
@@ -30,7 +31,9 @@ class TimeGAN(SeriesModel):
         cell: Cell,
         hidden: PositiveInt,
         layers: PositiveInt,
+        step_noise: PositiveInt | None,
         sequence_noise: NonNegativeInt,
+        instance_noise: NonNegativeFloat,
         batch_size: PositiveInt,
         autoencoder_iterations: NonNegativeInt,
         supervisor_iterations: NonNegativeInt,
@@ -44,23 +47,25 @@ class TimeGAN(SeriesModel):
         gamma: NonNegativeFloat,
         supervised_weight: NonNegativeFloat,
         moment_weight: NonNegativeFloat,
+        step_weight: NonNegativeFloat,
         discriminator_threshold: NonNegativeFloat,
         average: Fraction,
         validate_every: PositiveInt | None,
     ) -> None:
         super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
-        self.centred, self.sequence_noise, self.batch_size = centred, sequence_noise, batch_size
+        self.centred, self.instance_noise, self.batch_size = centred, instance_noise, batch_size
+        self.step_noise, self.sequence_noise = step_noise or spec.features, sequence_noise
         self.schedule = autoencoder_iterations, supervisor_iterations, iterations
         self.rates = lr, generator_lr, discriminator_lr, joint_autoencoder_lr
         self.generator_steps, self.betas, self.average = generator_steps, betas, average
         self.gamma, self.supervised_weight, self.moment_weight = gamma, supervised_weight, moment_weight
-        self.discriminator_threshold = discriminator_threshold
+        self.step_weight, self.discriminator_threshold = step_weight, discriminator_threshold
         self.monitor = Monitor(validate_every) if validate_every else None
 
         self.embedder = Recurrent(cell, spec.features, hidden, layers, hidden)
         cell = plain(cell)  # only the embedder reads the data
         self.recovery = Recurrent(cell, hidden, hidden, layers, spec.features)
-        self.generator = Recurrent(cell, spec.features + sequence_noise, hidden, layers, hidden)
+        self.generator = Recurrent(cell, self.step_noise + sequence_noise, hidden, layers, hidden)
         self.supervisor = Recurrent(cell, hidden, hidden, max(layers - 1, 1), hidden)
         self.discriminator = Recurrent(cell, hidden, hidden, layers, 1)
         for name, weight in self.named_parameters():
@@ -80,7 +85,7 @@ class TimeGAN(SeriesModel):
         return self.squash(self.recovery(self._input(h)))
 
     def g(self, n: int) -> Tensor:
-        per_step = torch.rand(n, self.window, self.features, device=self.device)
+        per_step = torch.rand(n, self.window, self.step_noise, device=self.device)
         per_sequence = torch.rand(n, 1, self.sequence_noise, device=self.device)
         z = torch.cat([per_step, per_sequence.expand(-1, self.window, -1)], 2)
         return self.generator(self._input(z)).sigmoid()
@@ -89,7 +94,10 @@ class TimeGAN(SeriesModel):
         return self.supervisor(self._input(h)).sigmoid()
 
     def d(self, *latents: Tensor) -> tuple[Tensor, ...]:
-        return self.discriminator(self._input(torch.cat(latents))).chunk(len(latents))
+        h = self._input(torch.cat(latents))
+        if self.instance_noise:
+            h = h + self.instance_noise * torch.randn_like(h)
+        return self.discriminator(h).chunk(len(latents))
 
     def generate(self, n: int) -> Tensor:
         return self.r(self.s(self.g(n)))
@@ -131,7 +139,7 @@ class TimeGAN(SeriesModel):
             adversarial = as_real(on_h_hat) + self.gamma * as_real(on_e_hat)
             supervised, moments = self.supervised_loss(h.detach(), next_h), moment_gap(x_hat, x)
             loss = adversarial + self.supervised_weight * supervised.sqrt() + self.moment_weight * moments
-            descend(generator, loss)
+            descend(generator, loss + self.step_weight * step_gap(x_hat, x) if self.step_weight else loss)
 
             with frozen(self.supervisor):
                 next_h = self.s(h)

@@ -25,14 +25,13 @@ class FlowOnly(GTGAN):
         return (spline_filled(x) if self.gaps else x).permute(1, 2, 0)
 
     def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
-        return self.flow_output(n, self.grid() if extra_times is None else torch.cat([self.grid(), extra_times]))
+        return self.flow_output(n, extra_times)
 
     def phases(self, train: Windows) -> list[Phase]:
         generator = adam(self.generator, lr=self.rates[1], betas=self.betas)
 
         def train_likelihood(x: Tensor) -> Losses:
-            data = self.filled(x)
-            loss = self.likelihood_loss(data) - data.sum(1).mean()  # there is no logarithm to correct for
+            loss = self.likelihood_loss(self.filled(x))
             descend(generator, loss)
             return {"likelihood": loss}
 
@@ -49,11 +48,11 @@ class NoAutoencoder(FlowOnly):
 
         def train_both(x: Tensor) -> Losses:
             fake = self.fake(len(x))
-            on_real, on_fake = self.discriminator(torch.cat([self.filled(x), fake.detach()], 2)).chunk(2, 2)
+            on_real, on_fake = self.judge(torch.cat([self.filled(x), fake.detach()], 2)).chunk(2, 2)
             loss = as_real(on_real) + as_fake(on_fake)
             descend(discriminator, loss, only_if=loss > self.discriminator_threshold)
-            adversarial = as_real(self.discriminator(fake))
-            descend(generator, adversarial + self.moment_weight * self.moment_loss(fake, x))
+            adversarial = as_real(self.judge(fake))
+            descend(generator, adversarial + self.moment_loss(fake, x))
             return {"discriminator": loss, "generator": adversarial}
 
         updates = [Update(train_both, self.batches(train, self.batch_size))]
@@ -61,19 +60,19 @@ class NoAutoencoder(FlowOnly):
 
 
 class AutoencoderOnly(GTGAN):
-    """A VAE with the posterior N(h_i, I), where h is the encoder's output before its sigmoid."""
+    """A VAE with the posterior N(u_i, I), where u is the encoder's output before its sigmoid."""
 
     conditions = ()
 
     def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
-        return self.decode(torch.randn(self.window, self.hidden, n, device=self.device))
+        return self.decode(torch.randn(self.window, self.hidden, n, device=self.device).sigmoid())
 
     def phases(self, train: Windows) -> list[Phase]:
         autoencoder = adam(self.encoder, self.decoder, lr=self.rates[0])
 
         def train_autoencoder(x: Tensor) -> Losses:
             mean = self.encode(x).logit(1e-6)
-            error = observed_mse(self.decode(mean + torch.randn_like(mean)), x.permute(1, 2, 0))
+            error = observed_mse(self.decode((mean + torch.randn_like(mean)).sigmoid()), x.permute(1, 2, 0))
             kl = mean.square().sum(1).mean() / 2
             descend(autoencoder, self.features * error / (2 * OUTPUT_DEVIATION**2) + kl)
             return {"squared_error": error, "kl": kl}

@@ -1,0 +1,3 @@
+# @package _global_
+model:  # prices and volumes are rough from day to day
+  step_noise: 8
