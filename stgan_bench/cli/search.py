@@ -33,6 +33,15 @@ def _distribution(name: str, bounds: Any) -> BaseDistribution:
         ) from error
 
 
+def _takes(space: BaseDistribution, value: Any) -> bool:
+    """Optuna tries a value outside the bounds, but not an unlisted choice, a null, or zero on a log scale."""
+    try:
+        space.to_internal_repr(value)
+    except ValueError:
+        return False
+    return True
+
+
 class Search:
     def __init__(self, overrides: Sequence[str], space: Mapping[str, Any], seeds: Sequence[int]) -> None:
         fixed = {setting.partition("=")[0] for setting in overrides}  # what the user sets is not searched
@@ -82,8 +91,7 @@ class Search:
         study.sampler = optuna.samplers.TPESampler(seed=self.seeds[0] + len(study.trials))
         if not study.trials:  # the preset competes too, so that the winner is never worse than it
             preset = {name: self.config.model[name] for name in self.space}
-            choices = {name: getattr(space, "choices", None) for name, space in self.space.items()}
-            study.enqueue_trial({name: value for name, value in preset.items() if value in (choices[name] or [value])})
+            study.enqueue_trial({name: value for name, value in preset.items() if _takes(self.space[name], value)})
         for trial in study.get_trials(states=[TrialState.RUNNING]):  # cut short: their checkpoints are waiting
             optuna.Trial(study, trial._trial_id).set_user_attr("interrupted", True)
             study.tell(trial.number, state=TrialState.FAIL)
