@@ -1,4 +1,8 @@
-PYTHON ?= python3
+# The Python that .python-version names where it is installed, and otherwise any newer one.
+WANTED := $(strip $(shell cat .python-version))
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < tuple(map(int, "$(WANTED)".split("."))))
+PYTHON ?= $(or $(shell for name in python$(WANTED) python3 python $$(seq -f python3.%g 15 25); do \
+	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done),$(error Python $(WANTED) or newer is needed))
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BENCH := $(BIN)/stgan-bench

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,8 @@ from stgan_bench.runner import run, stored
 from stgan_bench.runner.config import Machine, RunConfig, check
 from stgan_bench.runner.folder import RunFolder
 
-Table: TypeAlias = pd.DataFrame | np.ndarray
-Settings = Mapping[str, Any]
+type Table = pd.DataFrame | np.ndarray
+type Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,10 @@
 """What the runner asks of a task, a data set, a model and a metric."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 import torch
@@ -19,11 +17,11 @@ from stgan_bench.errors import Diverged, UserError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Split = Literal["train", "validation", "test"]
+type Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
-Losses = Mapping[str, Tensor]
-Scores = Mapping[str, float]
-Fraction = Annotated[float, Field(ge=0, lt=1)]
+type Losses = Mapping[str, Tensor]
+type Scores = Mapping[str, float]
+type Fraction = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Dataset(ABC):
@@ -113,16 +111,12 @@ def sampled(model: Model, n: int, context: Any, shape: tuple[int, ...]) -> NDArr
     return draws
 
 
-Data = TypeVar("Data", bound=Dataset)
-Samples = TypeVar("Samples")  # an array, or a dict of arrays
-
-
 @dataclass(frozen=True)
-class Trial(Generic[Data, Samples]):
+class Trial[Data: Dataset, Samples]:
     """What a metric sees: never the model."""
 
     data: Data
-    samples: Samples
+    samples: Samples  # an array, or a dict of arrays
     split: Split
     device: torch.device
 
@@ -182,7 +176,7 @@ class Round:
     predict: Callable[[], Tensor]
 
 
-class Task(ABC, Generic[Data, Samples]):
+class Task[Data: Dataset, Samples](ABC):
     name: ClassVar[str]
     spec_type: ClassVar[type]
     metrics: ClassVar[Sequence[Metric]]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from stgan_bench.errors import UserError
 from stgan_bench.io.atomic import write_text
 
-Status = Literal["done", "diverged", "interrupted", "failed"]
+type Status = Literal["done", "diverged", "interrupted", "failed"]
 
 
 class MetricInfo(BaseModel):
@@ -74,11 +74,11 @@ class Record(BaseModel):
         write_text(path, self.model_dump_json(indent=1) + "\n")
 
     @classmethod
-    def read(cls, path: Path) -> "Record":
+    def read(cls, path: Path) -> Record:
         return cls.parse(path.read_bytes(), str(path))
 
     @classmethod
-    def parse(cls, text: bytes, source: str) -> "Record":
+    def parse(cls, text: bytes, source: str) -> Record:
         try:
             return cls.model_validate_json(text)
         except ValidationError as error:

@@ -7,9 +7,9 @@ import os
 import subprocess
 import sys
 import time
+from importlib import metadata
 
 import pytest
-import torch
 from support import COMMAND, Heard, cli, interrupt_at, planned, tiny, weights
 
 from stgan_bench import events
@@ -33,7 +33,7 @@ def test_the_folder_and_the_record_have_the_documented_form(tmp_path):
     assert 0 < result["phases"]["joint"]["seconds"] < result["seconds"]["train"]
     assert (result["preset"], result["seed"], result["threads"]) == ("quick", 3, 1)
     assert result["split"] == {"train": 140, "validation": 20, "test": 40}
-    assert result["versions"]["torch"] == torch.__version__
+    assert result["versions"]["torch"] == metadata.version("torch")
     assert result["peak_memory_mb"] > 50
     assert run.folder.read_config() == run.config
 

@@ -30,7 +30,7 @@ class Arguments:
     overrides: list[str] = field(default_factory=list)
 
     @classmethod
-    def parse(cls, words: Sequence[str], groups: Sequence[str]) -> "Arguments":
+    def parse(cls, words: Sequence[str], groups: Sequence[str]) -> Arguments:
         """Flags may stand anywhere. `groups` are the config groups of this command."""
         parsed, remaining, settings, config_dir = cls(), list(words), [], None
         while remaining:

@@ -18,7 +18,7 @@ from stgan_bench.cli.arguments import quoted
 from stgan_bench.errors import UserError, unknown
 
 PRESETS = ("quick", "standard", "paper")
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 
 class Misfit(UserError):

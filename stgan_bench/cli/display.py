@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from rich import box
 from rich.console import Console
@@ -49,9 +49,11 @@ class Lines(events.Listener):
     def __init__(self) -> None:
         self.label, self.first, self.started, self.printed = "", 0, 0.0, 0.0
 
+    @override
     def note(self, text: str) -> None:
         say(text)
 
+    @override
     def progress(self, label: str, done: int, total: int, values: Mapping[str, float]) -> None:
         now = time.monotonic()
         if label != self.label or done < self.first:
@@ -69,9 +71,11 @@ class Bars(events.Listener):
         self.bars = bars
         self.running: dict[str, TaskID] = {}
 
+    @override
     def note(self, text: str) -> None:
         say(text)
 
+    @override
     def progress(self, label: str, done: int, total: int, values: Mapping[str, float]) -> None:
         if label not in self.running:
             self.running[label] = self.bars.add_task(label, total=total, completed=done, values="")
@@ -110,7 +114,7 @@ def show_facts(facts: Mapping[str, str]) -> None:
     console.print(grid)
 
 
-def show_result(record: "Record", folder: Path) -> None:
+def show_result(record: Record, folder: Path) -> None:
     scores = table("score", Column(record.model, justify="right"), Column("real data", justify="right"))
     for name, score in record.scores.items():
         style = "bold" if name == record.rank_by else None

@@ -1,5 +1,6 @@
 """The entry point. Nothing heavy is imported until a command needs it: every Tab starts the program."""
 
+import argparse
 import importlib
 import io
 import os
@@ -85,8 +86,21 @@ def dispatch(words: list[str]) -> None:
         raise UserError(f"Only train sweeps with -m; {command} does not.")
     sys.argv[1:] = [*arguments.overrides, *arguments.flags]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors come back here, to be told in one line
-    with compose.explained(command, arguments.overrides):
+    with compose.explained(command, arguments.overrides), _lazy_help_allowed():
         hydra.main(str(catalogue.CONFIGS), command, version_base="1.3")(_run_command)()
+
+
+@contextmanager
+def _lazy_help_allowed() -> Iterator[None]:
+    """Hydra 1.3 gives a flag a help text that is no string, which the argparse of Python 3.14 alone refuses."""
+    if sys.version_info >= (3, 15):
+        yield
+        return
+    argparse.ArgumentParser._check_help = lambda parser, action: None  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        del argparse.ArgumentParser._check_help  # type: ignore[attr-defined]  # the inherited one shows again
 
 
 def _run_command(config: object) -> None:

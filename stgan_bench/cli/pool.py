@@ -13,12 +13,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Queue
-from typing import Literal, TypeVar
+from typing import Literal
 
 from stgan_bench.cli.slots import Slot
 from stgan_bench.runner.config import RunConfig
 
-T = TypeVar("T")
 WORKER = [sys.executable, "-m", "stgan_bench.cli.worker"]
 GRACE_SECONDS = 30  # for a job to reach the end of its iteration and save
 
@@ -42,7 +41,7 @@ class Pool:
         self.running: set[subprocess.Popen[str]] = set()
         self.stopping, self.lock = False, threading.Lock()
 
-    def each(self, work: Callable[[T], None], items: Iterable[T]) -> None:
+    def each[T](self, work: Callable[[T], None], items: Iterable[T]) -> None:
         """`work(item)` for all, as many at once as there are slots. However it ends, no process is left."""
         with ThreadPoolExecutor(self.size) as threads:
             try:

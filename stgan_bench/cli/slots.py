@@ -8,7 +8,7 @@ import torch
 from stgan_bench.runner.config import RunConfig
 from stgan_bench.runner.machine import pick_device
 
-Slot = dict[str, str]
+type Slot = dict[str, str]
 
 
 def slots_for(config: RunConfig) -> list[Slot]:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+type Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 
 
 class Dialect(BaseModel):

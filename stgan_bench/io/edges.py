@@ -60,9 +60,9 @@ def read_edges(
     pairs = [known.get_indexer(pd.Series(table.labels(end)).str.removeprefix("'")) for end in ends]
     for end, found in zip(ends, pairs, strict=True):
         table.refuse(end, found < 0, "is not one of the data's nodes")
-    values = [table.numbers(rows[name]) for name in (which.name, *rows.columns[3:])]
+    values = np.array([table.numbers(rows[name]) for name in (which.name, *rows.columns[3:])])
     table.refuse(which, np.isnan(values[: len(columns) - 2 - optional]).any(0), "begins a row with a missing value")
-    return values[0], np.column_stack(pairs), np.array(values[1:])
+    return values[0], np.column_stack(pairs), values[1:]
 
 
 def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, undirected: bool = False) -> NDArray:
@@ -79,7 +79,7 @@ def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, u
     return np.maximum(stack, stack.swapaxes(1, 2)) if undirected else stack
 
 
-def numbered_nodes(table: "Table", rows: "pd.DataFrame", ends: Sequence[str]) -> tuple[NDArray, NDArray]:
+def numbered_nodes(table: Table, rows: pd.DataFrame, ends: Sequence[str]) -> tuple[NDArray, NDArray]:
     """The nodes' names, and each row's pair of numbers."""
     names, pairs = table.numbered(*(rows[end] for end in ends))
     return names, pairs.reshape(2, -1).T

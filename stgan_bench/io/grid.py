@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from stgan_bench.errors import UserError
 EARTH_KM = 6371.01
 METRES_PER_DEGREE = 1000 * EARTH_KM * math.pi / 180
 USUAL_TILES, MAX_TILES = 64, 10_000
-Area = tuple[float, float, float, float]  # south, west, north, east, in degrees
+type Area = tuple[float, float, float, float]  # south, west, north, east, in degrees
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Grid:
     columns: int
 
     @classmethod
-    def over(cls, area: Area, metres: float | None) -> "Grid":
+    def over(cls, area: Area, metres: float | None) -> Grid:
         """Square tiles with sides of so many metres: by default, a round number that gives about 64."""
         south, west, north, east = area
         if not (-90 <= south <= north <= 90 and -180 <= west <= east <= 180):
@@ -56,6 +57,7 @@ class Grid:
         west, south = self.west + column * self.width, self.south + row * self.height
         return np.column_stack([west, south, west + self.width, south + self.height])
 
+    @override
     def __str__(self) -> str:
         corner = f"{self.south:.4f}, {self.west:.4f}"
         return f"{self.rows} rows of {self.columns} tiles, each {self.height * METRES_PER_DEGREE:,.0f} m, from {corner}"

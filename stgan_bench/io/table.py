@@ -19,7 +19,7 @@ from stgan_bench.io.dialect import Dialect
 
 MAX_BYTES, MAX_CELLS = 2 * 2**30, 100_000_000  # of a table that is read whole
 HEAD_ROWS = 2000
-Kind = Literal["number", "time", "clock", "text", "empty"]
+type Kind = Literal["number", "time", "clock", "text", "empty"]
 
 
 def plain(name: str) -> str:

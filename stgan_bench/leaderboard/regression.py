@@ -11,7 +11,7 @@ from stgan_bench.leaderboard.rows import Row, Spread
 # errors, times the 1.5 by which ten seeds can understate the spread (the 90% bound of its χ² interval).
 STANDARD_ERRORS, SMALLEST_SHARE = 6, 0.02
 HEADINGS = ("data", "model", "preset", "score", "verdict", "stored", "now", "change", "tolerance")
-Verdict = Literal["ok", "better", "new", "worse", "failed seed", "copies", "missing", "other data", "other metric"]
+type Verdict = Literal["ok", "better", "new", "worse", "failed seed", "copies", "missing", "other data", "other metric"]
 
 
 @dataclass(frozen=True)

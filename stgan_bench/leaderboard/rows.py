@@ -18,12 +18,12 @@ class Spread:
     seeds: int
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Spread":
+    def of(cls, values: Sequence[float]) -> Spread:
         mean, seeds = math.fsum(values) / len(values), len(values)
         squares = math.fsum((value - mean) ** 2 for value in values)
         return cls(mean, math.sqrt(squares / (seeds - 1)) if seeds > 1 else None, seeds)
 
-    def standard_error(self, other: "Spread") -> float:
+    def standard_error(self, other: Spread) -> float:
         """Of the difference between two means. A single seed is taken to spread as the other's seeds do."""
         ours = self.std if self.std is not None else other.std or 0.0
         theirs = other.std if other.std is not None else ours

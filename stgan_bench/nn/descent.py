@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
-Betas = tuple[float, float]
+type Betas = tuple[float, float]
 
 
 def adam(*networks: nn.Module, lr: float, betas: Betas = (0.9, 0.999), decay: float = 0.0) -> torch.optim.Adam:

@@ -4,7 +4,7 @@ Tensors are (steps, groups, features, batch), so each gate is a contiguous block
 advance together. There is no double backward.
 """
 
-from typing import Any
+from typing import Any, override
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +17,7 @@ class _Scan(torch.autograd.Function):
     """r, z = σ(W x + U h + b);  n = tanh(W x + b + r ⊙ (U h + b));  h' = (1 − z) ⊙ n + z ⊙ h."""
 
     @staticmethod
+    @override
     def forward(ctx: Any, x: Tensor, w_in: Tensor, w_hidden: Tensor, b_in: Tensor, b_hidden: Tensor) -> Tensor:
         steps, groups, _, batch = x.shape
         width = w_hidden.shape[-1]
@@ -38,6 +39,7 @@ class _Scan(torch.autograd.Function):
 
     @staticmethod
     @once_differentiable
+    @override
     def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
         x, w_in, w_hidden, gates, n, states = ctx.saved_tensors
         width, previous = w_hidden.shape[-1], states[:-1]
@@ -81,6 +83,7 @@ class GRU(nn.GRU):
     def __init__(self, inputs: int, hidden: int, layers: int) -> None:
         super().__init__(inputs, hidden, layers, batch_first=True)
 
+    @override
     def forward(self, x: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
         if x.is_cuda:
             return super().forward(x)[0], None

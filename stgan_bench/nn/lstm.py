@@ -1,6 +1,6 @@
 """The LSTM's update, for cells whose gates come from something other than `nn.LSTM`. It has a double backward."""
 
-from typing import Any
+from typing import Any, override
 
 import torch
 from torch import Tensor, nn
@@ -8,12 +8,14 @@ from torch import Tensor, nn
 
 class _Tanh(torch.autograd.Function):
     @staticmethod
+    @override
     def forward(ctx: Any, x: Tensor) -> Tensor:
         y = (x + x).sigmoid_()
         ctx.save_for_backward(torch.add(x.new_full((), -1.0), y, alpha=2, out=y))
         return y
 
     @staticmethod
+    @override
     def backward(ctx: Any, d_y: Tensor) -> Tensor:
         return torch.ops.aten.tanh_backward(d_y, *ctx.saved_tensors)
 
@@ -34,11 +36,13 @@ class _OneWeightGradient(torch.autograd.Function):
     """Passes the gates' inputs on, and takes the recurrent weight's gradient from theirs, in a single product."""
 
     @staticmethod
+    @override
     def forward(ctx: Any, gates: Tensor, weight: Tensor, states: list[Tensor]) -> Tensor:
         ctx.states = states  # filled in by the loop that follows
         return gates.clone()
 
     @staticmethod
+    @override
     def backward(ctx: Any, d_gates: Tensor) -> tuple[Tensor, Tensor, None]:
         return d_gates, d_gates[1:].flatten(0, 1).T @ torch.stack(ctx.states)[:-1].flatten(0, 1), None
 
@@ -51,6 +55,7 @@ class LongStateLSTM(nn.Module):
         super().__init__()
         self.on_input, self.on_state = nn.Linear(inputs, 4 * hidden), nn.Linear(hidden, 4 * hidden, bias=False)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         hidden, weight = self.on_state.in_features, self.on_state.weight
         forget = torch.arange(4 * hidden, device=x.device) // hidden == 1

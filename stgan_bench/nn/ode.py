@@ -6,9 +6,9 @@ from typing import Literal
 
 from torch import Tensor
 
-State = tuple[Tensor, ...]
-Field = Callable[[float, State], State]
-Method = Literal["midpoint", "rk4"]
+type State = tuple[Tensor, ...]
+type Field = Callable[[float, State], State]
+type Method = Literal["midpoint", "rk4"]
 
 # Butcher tableaux: a row for each stage after the first, then the weights. `rk4` is the 3/8 rule,
 # as in torchdiffeq.

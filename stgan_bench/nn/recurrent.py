@@ -1,5 +1,7 @@
 """A recurrent stack with a linear head at every step."""
 
+from typing import override
+
 import torch
 from torch import Tensor, nn
 
@@ -26,6 +28,7 @@ class Recurrent(nn.Module):
             )
         self.head = nn.Linear(hidden, outputs)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         return self.head(self.stack(x)[0].contiguous())
 
@@ -37,5 +40,6 @@ class BothWays(nn.Module):
         super().__init__()
         self.forwards, self.backwards = (Recurrent(cell, inputs, hidden, layers, 1).stack for _ in range(2))
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         return torch.cat([self.forwards(x)[0], self.backwards(x.flip(1))[0].flip(1)], 2)

@@ -1,11 +1,11 @@
 """A recurrent stack that is run a step at a time: to feed it its own output, or to read data with gaps."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, override
 
 import torch
 from torch import Tensor, nn
 
-Cell = Literal["gru", "lstm", "gru_dt", "gru_d"]
+type Cell = Literal["gru", "lstm", "gru_dt", "gru_d"]
 GAP_CELLS = ("gru_dt", "gru_d")
 
 
@@ -55,6 +55,7 @@ class Stepwise(nn.Module):
             x = self.dropout(hidden[depth])
         return x, State(hidden, memory, last, elapsed)
 
+    @override
     def forward(self, x: Tensor) -> tuple[Tensor, State]:
         """(B, T, inputs) to (B, T, hidden)."""
         state, outputs = self.start(len(x)), []

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeGuard, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, TypeIs, get_type_hints
 
 from pydantic import (
     AfterValidator,
@@ -19,10 +19,9 @@ from pydantic import (
 
 from stgan_bench.errors import UserError, describe, unknown
 
-T = TypeVar("T")
-Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
-Folder = Annotated[Path, AfterValidator(Path.expanduser)]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
+type Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
+type Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+type Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Settings(BaseModel):
@@ -97,7 +96,7 @@ def locate(name: str) -> Any:
         raise UserError(f"Cannot import {name} ({describe(error)}).{hint}") from error
 
 
-def arguments(node: Node, base: type[T], group: str) -> tuple[type[T], dict[str, Any]]:
+def arguments[T](node: Node, base: type[T], group: str) -> tuple[type[T], dict[str, Any]]:
     """The class that a node names, and its settings, checked against the types in its constructor."""
     target = locate(str(node.get("_target_")))
     if not (inspect.isclass(target) and issubclass(target, base)):
@@ -117,5 +116,5 @@ def arguments(node: Node, base: type[T], group: str) -> tuple[type[T], dict[str,
     return target, given | grouped
 
 
-def _is_group(kind: Any) -> TypeGuard[type[BaseModel]]:
+def _is_group(kind: Any) -> TypeIs[type[BaseModel]]:
     return isinstance(kind, type(BaseModel))

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from stgan_bench import events
 
-Step = Callable[[Any], Mapping[str, Tensor]]
+type Step = Callable[[Any], Mapping[str, Tensor]]
 WARM_UP = 3  # eager steps, which create the optimisers' state and the libraries' workspaces
 
 

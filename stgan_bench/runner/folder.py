@@ -41,7 +41,7 @@ class RunFolder:
         self.log = self.path / "log.txt"
 
     @classmethod
-    def open(cls, path: Path) -> "RunFolder":
+    def open(cls, path: Path) -> RunFolder:
         folder = cls(path.expanduser())
         if not (folder.result.is_file() and folder.config.is_file()):
             inside = next(iter(sorted(folder.path.glob("**/seed*/result.json"))), None)

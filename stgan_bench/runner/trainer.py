@@ -23,8 +23,8 @@ from stgan_bench.nn.descent import weights_of
 from stgan_bench.runner.cuda_graph import Replayed
 from stgan_bench.runner.machine import random_state, set_random_state
 
-Row = dict[str, Any]  # of the history: the phase, the iteration and the losses by name
-Validate = Callable[[str | None], tuple[float, bool]]  # a metric's score, and whether lower is better
+type Row = dict[str, Any]  # of the history: the phase, the iteration and the losses by name
+type Validate = Callable[[str | None], tuple[float, bool]]  # a metric's score, and whether lower is better
 
 
 @dataclass

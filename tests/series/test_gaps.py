@@ -248,8 +248,6 @@ def test_our_models_learn_what_a_gaussian_cannot(model, tmp_path):
 
 
 def test_the_hopper_follows_the_published_recipe(public):
-    pytest.importorskip("dm_control", reason="needs the mujoco extra")
-    sample = np.load(public("mujoco/hopper_3000x24x14.npy"))[:100]
-    ours = dataset("data=mujoco", "data.sequences=100").rows.reshape(sample.shape)
-    np.testing.assert_allclose(ours[:, 0], sample[:, 0], atol=1e-4)
-    assert np.median(np.abs(ours - sample)) < 1e-3  # contacts differ between versions of the simulator
+    sample = np.load(public("mujoco/hopper_3000x24x14.npy"))[:300]
+    ours = dataset("data=mujoco", "data.sequences=300").rows.reshape(sample.shape)
+    np.testing.assert_allclose(ours, sample, atol=1e-5)

@@ -83,7 +83,7 @@ def test_real_datas_scores_are_cached(tmp_path, monkeypatch):
 
 def test_wasserstein_agrees_with_scipy(random):
     a, b = np.sort(random.normal(size=(3, 101))), np.sort(random.poisson(1, (3, 40)).astype(float))
-    assert wasserstein(a, b) == pytest.approx(list(map(stats.wasserstein_distance, a, b)))
+    assert wasserstein(a, b) == pytest.approx(list(map(stats.wasserstein_distance, a, b, strict=True)))
 
 
 def test_correlations_agree_with_numpy_and_a_known_process(random):

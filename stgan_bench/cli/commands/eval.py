@@ -16,7 +16,7 @@ def run(overrides: Sequence[str]) -> None:
     display.show_result(record, folder.path)
 
 
-def score(overrides: Sequence[str]) -> tuple["Record", "RunFolder"]:
+def score(overrides: Sequence[str]) -> tuple[Record, RunFolder]:
     values = compose.settings("eval", overrides)
     path, samples, name = (values.pop(key) for key in ("run", "samples", "name"))
     if bool(path) == bool(samples) or bool(samples) != ("data" in values):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import numpy as np
 import torch
@@ -48,7 +48,7 @@ class GridData(Dataset):
         self.covered = np.ones(len(frames), bool) if covered is None else covered
         self.slots = start.astype("datetime64[m]").astype(int) // minutes + np.arange(len(frames))
         present, gaps = np.flatnonzero(self.covered), np.r_[0, np.cumsum(~self.covered)]
-        cuts = [0, present[len(present) * 7 // 10], present[len(present) * 8 // 10], len(frames)]
+        cuts = [0, *(int(present[len(present) * tenths // 10]) for tenths in (7, 8)), len(frames)]
         self.train_end, self.targets = cuts[1], {}
         for split, first, end in zip(SPLITS, cuts, cuts[1:], strict=False):
             starts = np.arange(max(first, lookback), end - horizon + 1)
@@ -76,10 +76,12 @@ class GridData(Dataset):
         """(N, horizon, C, H, W)."""
         return self.frames[self.targets[split][:, None] + np.arange(self.spec.horizon)]
 
+    @override
     def train(self, device: torch.device) -> Timeline:
         part = slice(self.train_end)
         return Timeline(self.spec, torch.tensor(self.frames[part], device=device), self.slots[part], self.covered[part])
 
+    @override
     def describe(self) -> dict[str, str]:
         spec, (first, last) = self.spec, self.spec.times(self.slots[[0, -1]])
         shape, targets = "×".join(map(str, spec.shape)), (f"{count:,} {split}" for split, count in self.split.items())

@@ -7,7 +7,7 @@ from stgan_bench.contracts import Metric, Scores, Trial
 from stgan_bench.tasks.demand.data import GridData
 
 MAPE_FROM, INTERVAL = 10, (0.1, 0.9)
-GridTrial = Trial[GridData, NDArray]
+type GridTrial = Trial[GridData, NDArray]
 
 
 def crps(draws: NDArray, truth: NDArray) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,7 @@ class Demand(Task[GridData, NDArray]):
     rank_by = "crps"
     conditions = ("input",)
 
+    @override
     def draw(self, model: Model, data: GridData, split: Split) -> NDArray:
         spec, targets = data.spec, data.targets[split]
         size = max(CHUNK_CELLS // (data.draws * spec.shape[1] * spec.shape[2]), 1)
@@ -68,14 +70,17 @@ class Demand(Task[GridData, NDArray]):
         ]
         return np.concatenate(parts, 1)
 
+    @override
     def real(self, data: GridData, split: Split) -> NDArray:
         return data.truth(split)[None]
 
+    @override
     def read_samples(self, data: GridData, path: Path) -> NDArray:
         shape = (data.draws, data.split["test"], data.spec.horizon, *data.spec.shape)
         draws = read_draws(path, shape, "draws, test targets, steps ahead, channels, rows, columns")
         return draws.clip(0).astype(np.float32)
 
+    @override
     def export(self, model: Model, spec: GridSpec, request: Export) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
 
@@ -100,6 +105,7 @@ class Demand(Task[GridData, NDArray]):
         quantiles = dict(zip(names, np.percentile(draws, QUANTILES, 0).round(3), strict=True))
         write_table(request.out, [table | {"mean": draws.mean(0).round(3)} | quantiles])
 
+    @override
     def export_splits(self, data: GridData, folder: Path) -> None:
         from stgan_bench.io.export import write_array, write_table
 
@@ -109,6 +115,7 @@ class Demand(Task[GridData, NDArray]):
             times = data.spec.times(data.slots[data.targets[split]]).astype("datetime64[s]")
             write_table(folder / f"{split}_targets.csv", [{"frame": data.targets[split], "time": times}])
 
+    @override
     def plots(self, data: GridData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.demand.plots import plots
 

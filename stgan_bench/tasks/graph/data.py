@@ -1,7 +1,7 @@
 """A graph's largest component with its edges split: the published graphs, a simulated one, and users' own."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, override
 
 import numpy as np
 import torch
@@ -56,9 +56,11 @@ class GraphData(Dataset):
         self.spec = GraphSpec(names[kept].astype(str).tolist(), training)
         self.hash = digest(*self.edges.values(), *absent)
 
+    @override
     def train(self, device: torch.device) -> NDArray:
         return self.edges["train"]
 
+    @override
     def describe(self) -> dict[str, str]:
         nodes, edges = self.left_out
         return {
@@ -109,5 +111,6 @@ class OwnGraph(GraphData):
         names, pairs = numbered_nodes(table, table.read(self.ends), self.ends)
         super().__init__(pairs, names, None, split)
 
+    @override
     def describe(self) -> dict[str, str]:
         return {"columns": " and ".join(self.ends), **super().describe()}

@@ -13,8 +13,8 @@ from stgan_bench.tasks.graph.data import GraphData
 from stgan_bench.tasks.graph.structure import entries_at, keys
 
 # `edges` is (E, 3): the graph's number and two nodes. `pairs` (k, 2) and `scores` (k,) are the matrix's entries.
-GraphSamples = dict[str, NDArray]
-GraphTrial = Trial[GraphData, GraphSamples]
+type GraphSamples = dict[str, NDArray]
+type GraphTrial = Trial[GraphData, GraphSamples]
 
 
 def graphs_of(samples: GraphSamples) -> list[NDArray]:

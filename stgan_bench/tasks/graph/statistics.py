@@ -60,7 +60,7 @@ def path_statistics(edges: NDArray, nodes: int) -> dict[str, float]:
             known, pairs, total = known + new, pairs + new, total + new * distance
     return {
         "path_length": total / pairs,
-        "largest_component": np.bincount(csgraph.connected_components(graph)[1]).max(),
+        "largest_component": int(np.bincount(csgraph.connected_components(graph)[1]).max()),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import override
 from xml.etree import ElementTree
 
 import numpy as np
@@ -52,6 +53,7 @@ class Graph(Task[GraphData, GraphSamples]):
     rank_by = "auc"
     guards = ("edge_overlap",)
 
+    @override
     def draw(self, model: Model, data: GraphData, split: Split) -> GraphSamples:
         pairs, thorough = _candidates(data, split), split == "test"
         graphs, scores = model.sample(GRAPHS if thorough else 1, Query(pairs, thorough))
@@ -59,9 +61,11 @@ class Graph(Task[GraphData, GraphSamples]):
             raise Diverged("Training diverged: the model's scores are not finite.")
         return _samples([simple(graph, data.spec.nodes) for graph in graphs], pairs, scores)
 
+    @override
     def real(self, data: GraphData, split: Split) -> GraphSamples:
         return _samples([data.edges[split]], NO_PAIRS, np.zeros(0))
 
+    @override
     def read_samples(self, data: GraphData, path: Path) -> GraphSamples:
         """Edge lists by sample. The rows of sample −1 are no graph, and only score their pairs."""
         nodes = data.spec.nodes
@@ -79,6 +83,7 @@ class Graph(Task[GraphData, GraphSamples]):
             raise UserError(f"{path.name} must score every pair of test_pairs.csv, which `stgan-bench data` exports.")
         return _samples(graphs[:GRAPHS], pairs_from(found, nodes), scores)
 
+    @override
     def export(self, model: Model, spec: GraphSpec, request: Export) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_table
 
@@ -92,6 +97,7 @@ class Graph(Task[GraphData, GraphSamples]):
             write_table(request.out, ({"sample": np.full(len(g), k), **_named(spec, g)} for k, g in enumerate(graphs)))
         events.note("Generated graphs share edges with the real one: the run's edge_overlap says how many.")
 
+    @override
     def export_splits(self, data: GraphData, folder: Path) -> None:
         from stgan_bench.io.export import write_table
 
@@ -101,11 +107,13 @@ class Graph(Task[GraphData, GraphSamples]):
             is_edge = np.isin(keys(pairs, nodes), keys(data.edges[split], nodes))
             write_table(folder / f"{split}_pairs.csv", [_named(data.spec, pairs) | {"is_edge": is_edge}])
 
+    @override
     def plots(self, data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
         from stgan_bench.tasks.graph.plots import plots
 
         return plots(data, samples)
 
+    @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         if scores.get("edge_overlap", 0) > COPY_OVERLAP:
             return {"copies": f"It copies: its graphs hold {scores['edge_overlap']:.0%} of the training edges."}

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, override
 
 import numpy as np
 import torch
@@ -62,9 +62,11 @@ class NetworkData(Dataset):
         self.hash = digest(self.snapshots, self.split, cap)
         self.facts: dict[str, str] = {}
 
+    @override
     def train(self, device: torch.device) -> Visible:
         return Visible(torch.tensor(self.snapshots[: self.training], dtype=torch.float32, device=device))
 
+    @override
     def describe(self) -> dict[str, str]:
         spans = (f"{split} {targets[0]} to {targets[-1]}" for split, targets in self.targets.items() if len(targets))
         return self.facts | {
@@ -90,7 +92,7 @@ class Mesh1(NetworkData):
         from scipy.io import loadmat
 
         with zipfile.ZipFile(file.fetch()) as archive:
-            cells = loadmat(io.BytesIO(archive.read("Mesh-1.mat")))["adj_seq"][:, 0]
+            cells = loadmat(io.BytesIO(archive.read("Mesh-1.mat")), spmatrix=False)["adj_seq"][:, 0]
         super().__init__(np.stack([cell.toarray() for cell in cells]), range(38), protocol)
 
 

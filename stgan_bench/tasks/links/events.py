@@ -14,7 +14,7 @@ from stgan_bench.io.durations import seconds, spelled
 from stgan_bench.io.edges import END_NAMES, numbered_nodes
 from stgan_bench.tasks.links.snapshots import Binning
 
-Step = PositiveFloat | str  # in the time column's units, or a duration such as 1h
+type Step = PositiveFloat | str  # in the time column's units, or a duration such as 1h
 NAMES = END_NAMES | {
     "time": ("time", "timestamp", "unixts", "date", "datetime", "snapshot", "t"),
     "weight": ("weight", "value", "count", "amount", "w"),
@@ -32,7 +32,7 @@ class Events:
     weight: NDArray
 
     @classmethod
-    def read(cls, path: Path, columns: Sequence[str], dialect: Dialect) -> "Events":
+    def read(cls, path: Path, columns: Sequence[str], dialect: Dialect) -> Events:
         from stgan_bench.io.table import Table
 
         table = Table(path, dialect)

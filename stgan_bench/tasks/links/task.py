@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import override
 
 import numpy as np
 import torch
@@ -48,6 +49,7 @@ class Links(Task[NetworkData, NDArray]):
     rank_by = "rmse"
     conditions = ("input",)
 
+    @override
     def rounds(self, model: Model, data: NetworkData, train: Visible) -> Sequence[Round]:
         def reveal(target: int) -> None:
             new = torch.tensor(data.snapshots[len(train.snapshots) : target], dtype=torch.float32, device=model.device)
@@ -59,25 +61,31 @@ class Links(Task[NetworkData, NDArray]):
         targets = range(data.training, len(data.snapshots)) if getattr(model, "online", False) else []
         return [Round(partial(reveal, target), partial(next_one, target)) for target in targets]
 
+    @override
     def collect(self, predictions: Sequence[Tensor], data: NetworkData, split: Split) -> NDArray:
         return np.stack([predictions[int(target) - data.training].cpu().numpy() for target in data.targets[split]])
 
+    @override
     def draw(self, model: Model, data: NetworkData, split: Split) -> NDArray:
         return np.concatenate([predict(model, data.spec, data.snapshots[:target]) for target in data.targets[split]])
 
+    @override
     def real(self, data: NetworkData, split: Split) -> NDArray:
         return data.snapshots[data.targets[split]]
 
+    @override
     def read_samples(self, data: NetworkData, path: Path) -> NDArray:
         return read_stack(
             path, data.split["test"], ("snapshot", *EDGE), np.array(data.spec.names), undirected=True
         ).clip(0)
 
+    @override
     def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
         before = _read_history(spec, request.input) if request.input else request.latest["snapshots"]
         chunks = (predict(model, spec, before, count) for _, count in request.chunks(16))
         write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), undirected=True)
 
+    @override
     def export_splits(self, data: NetworkData, folder: Path) -> None:
         parts = {"train": data.snapshots[: data.training]} | {
             split: self.real(data, split) for split in ("validation", "test")
@@ -88,6 +96,7 @@ class Links(Task[NetworkData, NDArray]):
                     folder / f"{split}{suffix}", len(part), [part], ("snapshot", *EDGE), np.array(data.spec.names), True
                 )
 
+    @override
     def plots(self, data: NetworkData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.links.plots import plots
 

@@ -1,7 +1,7 @@
 """Days of trips between tiles, split: the published sets, a simulated city, and users' own trips."""
 
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, get_args, override
 
 import numpy as np
 import torch
@@ -21,7 +21,7 @@ from stgan_bench.tasks.mobility import published
 from stgan_bench.tasks.mobility.days import CitySpec
 
 MIN_DAYS, MAX_TILES = 20, 400
-Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+type Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 
 class Season(BaseModel):
@@ -31,7 +31,7 @@ class Season(BaseModel):
     months: list[Annotated[int, Field(ge=1, le=12)]] = []
 
     def holds(self, dates: NDArray) -> NDArray:
-        weekday = np.array(get_args(Weekday))[(dates.astype(int) + 3) % 7]  # 1970 began on a Thursday
+        weekday = np.array(get_args(Weekday.__value__))[(dates.astype(int) + 3) % 7]  # 1970 began on a Thursday
         month = dates.astype("datetime64[M]").astype(int) % 12 + 1
         return np.isin(weekday, self.weekdays or weekday) & np.isin(month, self.months or month)
 
@@ -57,9 +57,11 @@ class CityData(Dataset):
         self.hash = digest(*self.days.values(), None if bounds is None else bounds.round(5))
         self.facts: dict[str, str] = {}
 
+    @override
     def train(self, device: torch.device) -> Tensor:
         return torch.as_tensor(self.days["train"], dtype=torch.float32, device=device)
 
+    @override
     def describe(self) -> dict[str, str]:
         typical = np.median(self.days["train"].sum((1, 2)))
         return self.facts | {
@@ -87,7 +89,8 @@ class ToyCity(CityData):
         seed: NonNegativeInt,
         season: Season,
     ) -> None:
-        random, dates = np.random.default_rng(seed), np.datetime64("2019-01-01") + np.arange(days)
+        random = np.random.default_rng(seed)
+        dates = np.datetime64("2019-01-01") + np.arange(days).astype("timedelta64[D]")
         bounds = Grid(0, 0, 0.01, 0.01, side, side).bounds()
         homes, work, parks = random.lognormal(0, 0.7, (3, side**2))
         pull = np.where(np.is_busday(dates)[:, None], work, parks)

@@ -12,7 +12,7 @@ from stgan_bench.tasks.mobility import distances
 from stgan_bench.tasks.mobility.data import CityData
 
 DAYS, BINS, COPY_RATIO, SELF_LOOP_KM = 146, 20, 0.5, 0.01
-CityTrial = Trial[CityData, NDArray]
+type CityTrial = Trial[CityData, NDArray]
 PAIRWISE = {
     "cpc": "the common part of commuters",
     "nrmse": "the normalised RMSE",

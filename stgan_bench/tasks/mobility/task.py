@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,15 +45,19 @@ class Mobility(Task[CityData, NDArray]):
     rank_by = "distance"
     guards = ("copy_rate",)
 
+    @override
     def draw(self, model: Model, data: CityData, split: Split) -> NDArray:
         return _counts(sampled(model, DAYS, None, (data.spec.tiles,) * 2))
 
+    @override
     def real(self, data: CityData, split: Split) -> NDArray:
         return some(data.days[split], DAYS)
 
+    @override
     def read_samples(self, data: CityData, path: Path) -> NDArray:
         return _counts(read_stack(path, DAYS, COLUMNS, np.arange(data.spec.tiles)))
 
+    @override
     def export(self, model: Model, spec: CitySpec, request: Export) -> None:
         chunks = (_counts(sampled(model, count, None, (spec.tiles,) * 2)) for _, count in request.chunks(DAYS))
         tiles = request.beside(".tiles.geojson")
@@ -61,6 +66,7 @@ class Mobility(Task[CityData, NDArray]):
             write_text(tiles, _geojson(spec.bounds))
             events.note(f"The tiles are in {tiles}")
 
+    @override
     def export_splits(self, data: CityData, folder: Path) -> None:
         for split, days in data.days.items():
             for suffix in (".npy", ".csv"):
@@ -68,11 +74,13 @@ class Mobility(Task[CityData, NDArray]):
         if data.spec.bounds:
             write_text(folder / "tiles.geojson", _geojson(data.spec.bounds))
 
+    @override
     def plots(self, data: CityData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.mobility.plots import plots
 
         return plots(data, samples)
 
+    @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         return copying(scores, real, "training days")
 

@@ -33,7 +33,7 @@ class Clock:
         sequence: NDArray,
         step: float | str | None,
         duplicates: str,
-    ) -> "Clock":
+    ) -> Clock:
         if not columns:
             return cls(
                 [],

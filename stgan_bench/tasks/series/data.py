@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import numpy as np
 import torch
@@ -102,7 +102,7 @@ class SeriesData(Dataset):
         edges[self.starts["train"] + window] -= 1
         self.is_train = edges.cumsum()[:-1] > 0
         self._measure()
-        columns = tuple(map(_column, self.names, self.seen[self.is_train].T))
+        columns = tuple(map(_column, self.names, self.seen[self.is_train].T, strict=True))
         labels, counts = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
         shares = np.pad(counts, (0, max(len(labels) - len(counts), 0)))[: len(labels)] / self.split["train"]
         gaps = self.has_gaps or self.cutting.drop > 0
@@ -120,13 +120,13 @@ class SeriesData(Dataset):
         self.deviation = np.where(np.nanmax(train, 0) > np.nanmin(train, 0), np.nanstd(train, 0), 1)
 
     @cached_property
-    def _as_seen(self) -> "SeriesData":
+    def _as_seen(self) -> SeriesData:
         view = copy.copy(self)
         view.rows, view.has_gaps = self.seen, True
         view._measure()
         return view
 
-    def for_scoring(self, split: Split) -> "SeriesData":
+    def for_scoring(self, split: Split) -> SeriesData:
         """Validation chooses the weights, so it too may know only what the model sees."""
         return self._as_seen if split == "validation" and self.cutting.drop else self
 
@@ -172,6 +172,7 @@ class SeriesData(Dataset):
         low, high = np.array([(column.low, column.high) for column in self.spec.columns]).T
         return ((windows - low) / np.where(high > low, high - low, 1)).astype(np.float32)
 
+    @override
     def train(self, device: torch.device) -> Windows:
         parts = (
             self.seen[self.is_train],
@@ -181,6 +182,7 @@ class SeriesData(Dataset):
         rows, starts, labels = (torch.as_tensor(part, device=device) for part in parts)
         return Windows(rows, starts, self.window, labels)
 
+    @override
     def describe(self) -> dict[str, str]:
         missing, names = np.isnan(self.rows), self.names if len(self.names) <= 40 else [*self.names[:40], "…"]
         facts = {"rows": f"{len(self.rows):,}", "features": f"{len(self.names)}: {', '.join(names)}"}
@@ -196,7 +198,7 @@ class SeriesData(Dataset):
         }
 
 
-SeriesTrial = Trial[SeriesData, NDArray]  # samples are (N, T, D), in real units
+type SeriesTrial = Trial[SeriesData, NDArray]  # samples are (N, T, D), in real units
 
 
 def _dropped(rows: NDArray, lengths: NDArray, window: int, share: float) -> NDArray:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, override
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,7 @@ class OwnSeries(SeriesData):
         else:
             self._from_table(Table(path, dialect), cutting, roles)
 
+    @override
     def describe(self) -> dict[str, str]:
         lows = [column.low for column in self.spec.columns]
         codes = [low for low in lows if low < 0 and (lows.count(low) > 1 or low in (-99, -999, -9999))]

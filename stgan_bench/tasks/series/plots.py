@@ -71,7 +71,7 @@ def _densities(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
     figure, panels = grid(len(shown), columns=3 if len(shown) in (5, 6, 9) else 4, height=1.9)
     for panel, feature in zip(panels, shown, strict=True):
         ours, theirs = real[..., feature].ravel(), fake[..., feature].ravel()
-        edges = np.histogram_bin_edges([], 40, tuple(np.quantile(np.r_[ours, theirs], [0.002, 0.998])))
+        edges = np.histogram_bin_edges([], 40, np.quantile(np.r_[ours, theirs], [0.002, 0.998]).tolist())
         panel.stairs(np.histogram(ours, edges)[0] / len(ours), edges, fill=True, color=REAL, alpha=0.4)
         panel.stairs(np.histogram(theirs, edges)[0] / len(theirs), edges, color=GENERATED, linewidth=1.4)
         panel.set(title=names[feature], yticks=[])

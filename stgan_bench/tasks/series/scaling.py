@@ -1,11 +1,11 @@
 """Per-feature scaling: fitted on the training rows, kept with the weights, undone on output."""
 
-from typing import Literal
+from typing import Literal, override
 
 import torch
 from torch import Tensor, nn
 
-Scaling = Literal["minmax", "standard", "quantile_uniform", "quantile_normal"]
+type Scaling = Literal["minmax", "standard", "quantile_uniform", "quantile_normal"]
 QUANTILES = 1000
 
 
@@ -32,6 +32,7 @@ class Scaler(nn.Module):
             levels = torch.linspace(0, 1, self.knots.shape[1], dtype=rows.dtype, device=rows.device)
             self.knots.copy_(torch.stack([column.nanquantile(levels) for column in rows.T]))
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         """(..., D) in real units to float32. A gap stays a gap."""
         values = x.flatten(0, -2).T.contiguous()

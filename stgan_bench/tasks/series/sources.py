@@ -1,8 +1,7 @@
 """The series that ship with the benchmark, and the published ones."""
 
 import csv
-import os
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.download import PublicFile
 from stgan_bench.tasks.series.data import USUAL_WINDOW, Cutting, SeriesData
 
-Sequences = Annotated[int, Field(ge=100)]
+type Sequences = Annotated[int, Field(ge=100)]
 
 
 class Sines(SeriesData):
@@ -43,6 +42,7 @@ class Sines(SeriesData):
         super().__init__(list(waves.round(6)), [f"wave_{index}" for index in range(features)], cutting, labels)
         self.recipe = recipe
 
+    @override
     def unit(self, windows: NDArray) -> NDArray:
         """The published code scores its sines as they are, in [0.5, 1]."""
         return windows.astype(np.float32) if self.recipe == "code" else super().unit(windows)
@@ -64,22 +64,12 @@ class Hopper(SeriesData):
     """DeepMind Control's hopper, falling from random states with no action: Diffusion-TS's recipe."""
 
     def __init__(self, sequences: Sequences, cutting: Cutting) -> None:
-        os.environ.setdefault("MUJOCO_GL", "disable")  # nothing is rendered
         try:
-            from dm_control import suite
+            from stgan_bench.tasks.series import hopper
         except ImportError as error:
             raise UserError("data=mujoco needs the simulator: install stgan-bench with its `mujoco` extra.") from error
-        physics, random = suite.load("hopper", "stand").physics, np.random.RandomState(123)
-        states = np.empty((sequences, cutting.window or USUAL_WINDOW, 14))
-        for sequence in states:
-            with physics.reset_context():
-                physics.data.qpos[:] = np.r_[random.uniform(0, 0.5, 2), random.uniform(-2, 2, 5)]
-                physics.data.qvel[:] = random.uniform(-5, 5, 7)
-            for step in sequence:
-                step[:] = np.r_[physics.data.qpos, physics.data.qvel]
-                physics.step()
-        joints = ["rootx", "rootz", "rooty", "waist", "hip", "knee", "ankle"]
-        super().__init__(list(states.round(5)), [*joints, *(f"{joint}_velocity" for joint in joints)], cutting)
+        states = hopper.falls(sequences, cutting.window or USUAL_WINDOW)
+        super().__init__(list(states.round(5)), hopper.NAMES, cutting)
 
 
 class PublicSeries(SeriesData):

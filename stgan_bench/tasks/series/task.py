@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import override
 
 import numpy as np
 import torch
@@ -62,18 +63,22 @@ class Series(Task[SeriesData, NDArray]):
     guards = ("copy_rate",)
     conditions = ("label", "times", "clip")
 
+    @override
     def draw(self, model: Model, data: SeriesData, split: Split) -> NDArray:
         """With labels, sample k is asked to have that of the k-th scored training window."""
         starts = data.scored_starts("train", LIMITS[split])
         chunks = generate(model, data.spec, len(starts), data.labels_at(starts) if data.spec.labels else None)
         return data.for_scoring(split).as_observed(np.concatenate([chunk.windows for chunk in chunks]))
 
+    @override
     def real(self, data: SeriesData, split: Split) -> NDArray:
         return data.windows(split)
 
+    @override
     def read_samples(self, data: SeriesData, path: Path) -> NDArray:
         return files.read_samples(data, path)
 
+    @override
     def export(self, model: Model, spec: SeriesSpec, request: Export) -> None:
         if request.times is not None:
             if "times" not in getattr(model, "conditions", ()):
@@ -87,6 +92,7 @@ class Series(Task[SeriesData, NDArray]):
         )
         files.write_windows(request.out, spec, request.n, chunks)
 
+    @override
     def export_splits(self, data: SeriesData, folder: Path) -> None:
         """The training and validation windows are as a model sees them, gaps included."""
         for split in SPLITS:
@@ -96,11 +102,13 @@ class Series(Task[SeriesData, NDArray]):
                 chunks = (Chunk(data.cut(rows, p), data.labels_at(p) if data.spec.labels else None) for p in parts)
                 files.write_windows(folder / f"{split}{suffix}", data.spec, len(starts), chunks)
 
+    @override
     def plots(self, data: SeriesData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.series.plots import plots
 
         return plots(data, samples)
 
+    @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         flags = copying(scores, real, "training windows")
         if "coverage" in scores and scores["coverage"] < 0.7 * real["coverage"]:

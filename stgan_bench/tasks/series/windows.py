@@ -96,5 +96,5 @@ class Windows:
     def chunks(self, size: int = 1024) -> Iterator[Tensor]:
         return (self[start : start + size] for start in range(0, len(self), size))
 
-    def over(self, rows: Tensor) -> "Windows":
+    def over(self, rows: Tensor) -> Windows:
         return replace(self, rows=rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import numpy as np
 import torch
@@ -17,8 +17,8 @@ from stgan_bench.io.paths import matching_files
 from stgan_bench.tasks.trajectories.scenes import Crowd, CrowdSpec
 from stgan_bench.tasks.trajectories.tracks import Recording, Scenes, read_recording
 
-Observed = Annotated[int, Field(ge=2)]
-Draws = Annotated[int, Field(ge=20)]
+type Observed = Annotated[int, Field(ge=2)]
+type Draws = Annotated[int, Field(ge=20)]
 
 
 class CrowdData(Dataset):
@@ -49,9 +49,11 @@ class CrowdData(Dataset):
         arrays = (part for scenes in self.scenes.values() for part in (scenes.paths, scenes.sizes.astype(np.int64)))
         self.hash = digest(observed, draws, *arrays)
 
+    @override
     def train(self, device: torch.device) -> Crowd:
         return Crowd(self.scenes["train"].paths, self.scenes["train"].sizes, self.observed, device)
 
+    @override
     def describe(self) -> dict[str, str]:
         counts: dict[str, str] = {
             split: f"{len(s.sizes):,} scenes, {len(s.paths):,} pedestrians" for split, s in self.scenes.items()
@@ -89,6 +91,7 @@ class EthUcy(CrowdData):
             "original": "original, every 6 frames",
         }[annotation]
 
+    @override
     def describe(self) -> dict[str, str]:
         return super().describe() | {"ETH annotation": self.annotation}
 

@@ -8,7 +8,7 @@ from stgan_bench.tasks.trajectories.data import CrowdData
 from stgan_bench.tasks.trajectories.scenes import pairs_of
 
 K, COLLISION_METRES, LOG_DENSITY_FLOOR = 20, 0.2, -20
-CrowdTrial = Trial[CrowdData, NDArray]
+type CrowdTrial = Trial[CrowdData, NDArray]
 
 
 def _truth(trial: CrowdTrial) -> NDArray:

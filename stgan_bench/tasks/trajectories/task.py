@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,13 +50,16 @@ class Trajectories(Task[CrowdData, NDArray]):
     rank_by = "ade_scene"
     conditions = ("input",)
 
+    @override
     def draw(self, model: Model, data: CrowdData, split: Split) -> NDArray:
         scenes = data.scenes[split]
         return forecast(model, scenes.paths[:, : data.observed], scenes.sizes, data.draws, data.spec.predicted)
 
+    @override
     def real(self, data: CrowdData, split: Split) -> NDArray:
         return data.scenes[split].paths[None, :, data.observed :]
 
+    @override
     def read_samples(self, data: CrowdData, path: Path) -> NDArray:
         test = data.scenes["test"]
         rows = _rows(
@@ -65,6 +69,7 @@ class Trajectories(Task[CrowdData, NDArray]):
         shape = (data.draws, len(test.paths), data.spec.predicted, 2)
         return read_forecasts(path, shape, "draws, test pedestrians, steps, x and y", keys, ["x", "y"])
 
+    @override
     def export(self, model: Model, spec: CrowdSpec, request: Export) -> None:
         from stgan_bench.io.export import write_table
 
@@ -83,12 +88,14 @@ class Trajectories(Task[CrowdData, NDArray]):
 
         write_table(request.out, chunks())
 
+    @override
     def export_splits(self, data: CrowdData, folder: Path) -> None:
         from stgan_bench.io.export import write_table
 
         for split in SPLITS:
             write_table(folder / f"{split}.csv", [_rows(data.scenes[split])])
 
+    @override
     def plots(self, data: CrowdData, samples: NDArray) -> Iterator[Plot]:
         from stgan_bench.tasks.trajectories.plots import plots
 

@@ -28,7 +28,7 @@ class Scenes:
     sizes: NDArray  # (S,)
 
     @classmethod
-    def joined(cls, parts: Sequence["Scenes"]) -> "Scenes":
+    def joined(cls, parts: Sequence[Scenes]) -> Scenes:
         return cls(*(np.concatenate(arrays) for arrays in zip(*(vars(part).values() for part in parts), strict=True)))
 
     @property
@@ -58,11 +58,11 @@ class Recording:
     position: NDArray  # (R, 2)
 
     @classmethod
-    def of(cls, rows: NDArray) -> "Recording":
+    def of(cls, rows: NDArray) -> Recording:
         """From the columns frame, pedestrian, x, y."""
         return cls(rows[:, 0], rows[:, 1].astype(int), rows[:, 2:])
 
-    def split(self, *shares: float) -> list["Recording"]:
+    def split(self, *shares: float) -> list[Recording]:
         """In time, at these shares of the distinct frames."""
         distinct, index = np.unique(self.frame, return_inverse=True)
         part = np.searchsorted([int(share * len(distinct)) for share in shares], index, side="right")

@@ -1,5 +1,7 @@
 """Forecasts that need no training."""
 
+from typing import override
+
 import torch
 from torch import Tensor
 
@@ -14,6 +16,7 @@ class LastValue(Model):
         super().__init__()
         self.horizon = spec.horizon
 
+    @override
     def sample(self, n: int, context: History) -> Tensor:
         return context.past[:, -1:].expand(n, -1, self.horizon, -1, -1, -1)
 
@@ -28,12 +31,14 @@ class HistoricalAverage(Model):
         self.horizon = spec.horizon
         self.register_buffer("means", torch.zeros(7 * spec.per_day, *spec.shape))
 
+    @override
     def prepare(self, train: Timeline) -> None:
         slot = torch.as_tensor(train.slots[train.covered], device=self.device) % len(self.means)
         counts = slot.bincount(minlength=len(self.means))[:, None, None, None]
         totals = torch.zeros_like(self.means).index_add_(0, slot, train.seen)
         self.means = torch.where(counts > 0, totals / counts, train.seen.mean(0))
 
+    @override
     def sample(self, n: int, context: History) -> Tensor:
         slots = context.slot[:, None] + torch.arange(self.horizon, device=self.device)
         return self.means[slots % len(self.means)].expand(n, -1, -1, -1, -1, -1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from typing import override
 
 import torch
 import torch.nn.functional as F
@@ -24,6 +25,7 @@ class ConvLSTM(nn.Module):
         self.on_input = nn.Conv2d(inputs, 4 * filters, 3, padding=1)
         self.on_state = nn.Conv2d(filters, 4 * filters, 3, padding=1, bias=False)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         states: list[Tensor] = []
         c = x.new_zeros(())
@@ -44,6 +46,7 @@ class ConvLSTMStack(nn.Module):
         self.norms = nn.ModuleList(nn.BatchNorm2d(size) for size in filters[:-1])
         self.convolution, self.stride = nn.Conv2d(3 * filters[-1], outputs, 3, padding=1), stride
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         for layer, norm in zip(self.layers, self.norms, strict=False):
             x = on_maps(norm, layer(x))

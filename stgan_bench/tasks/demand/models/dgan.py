@@ -6,7 +6,7 @@ be checked and it has no code, so no reproduction is claimed. The encoder sees t
 """
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import torch
 import torch.nn.functional as F
@@ -19,7 +19,7 @@ from stgan_bench.tasks.demand.models.convlstm import ConvLSTMStack
 from stgan_bench.tasks.demand.models.scaling import Scaler, Scaling
 from stgan_bench.tasks.demand.timeline import CALENDAR_FEATURES, Examples, GridSpec, History, Timeline
 
-Filters = Annotated[list[PositiveInt], Field(min_length=1)]
+type Filters = Annotated[list[PositiveInt], Field(min_length=1)]
 MAPS = 4  # channels on either side of the dense layers
 
 
@@ -40,6 +40,7 @@ class Encoder(nn.Module):
         self.stack = ConvLSTMStack(inputs, filters, MAPS, stride=2)
         self.dense, self.heads = nn.Linear(MAPS * -(-steps // 2) * cells, dense), nn.Linear(dense, 2 * latent)
 
+    @override
     def forward(self, maps: Tensor) -> tuple[Tensor, ...]:
         return self.heads(F.leaky_relu(self.dense(flat(self.stack(maps))), 0.2)).chunk(2, 1)
 
@@ -51,6 +52,7 @@ class Generator(nn.Module):
         self.dense = nn.Linear(code + noise, torch.Size(self.shape).numel())
         self.stack = ConvLSTMStack(MAPS, filters, spec.shape[0])
 
+    @override
     def forward(self, code: Tensor) -> Tensor:
         seed = self.dense(torch.cat([code, torch.randn(len(code), self.noise, device=code.device)], 1))
         return self.stack(seed.view(-1, *self.shape).transpose(0, 1)).permute(1, 0, 4, 2, 3)
@@ -63,6 +65,7 @@ class Discriminator(nn.Module):
         self.project, self.stack = nn.Linear(code, height * width), ConvLSTMStack(channels + 1, filters, MAPS)
         self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(MAPS * spec.horizon * height * width, 1))
 
+    @override
     def forward(self, frames: Tensor, code: Tensor) -> Tensor:
         extra = self.project(code).view(-1, 1, 1, *frames.shape[3:]).expand(-1, frames.shape[1], -1, -1, -1)
         return self.head(flat(self.stack(as_maps(torch.cat([frames, extra], 2)))))
@@ -110,6 +113,7 @@ class DGAN(Model):
         self.generator = Generator(spec, filters[::-1], code, noise)
         self.discriminator = Discriminator(spec, filters, code, dropout)
 
+    @override
     def prepare(self, train: Timeline) -> None:
         self.scaler.fit(train.seen)
 
@@ -125,11 +129,13 @@ class DGAN(Model):
     def generate(self, code: Tensor) -> Tensor:
         return self.scaler.squash(self.generator(code))
 
+    @override
     def sample(self, n: int, context: History) -> Tensor:
         mean, log_variance = self.posterior(context.past[:, -self.history :], context.calendar[:, -self.history :])
         z = mean + (log_variance / 2).exp() * torch.randn(n, *mean.shape, device=self.device)
         return self.scaler.inverse(self.generate(self.fusion(z.flatten(0, 1)))).unflatten(0, (n, -1))
 
+    @override
     def phases(self, train: Timeline) -> list[Phase]:
         forecaster = nn.ModuleList(filter(None, [self.encoder, self.external_encoder, self.fusion, self.generator]))
         generator, discriminator = (

@@ -1,11 +1,11 @@
 """Trips to a network's units and back, fitted on the training frames."""
 
-from typing import Literal
+from typing import Literal, override
 
 import torch
 from torch import Tensor, nn
 
-Scaling = Literal["minmax", "centred"]
+type Scaling = Literal["minmax", "centred"]
 
 
 class Scaler(nn.Module):
@@ -29,6 +29,7 @@ class Scaler(nn.Module):
         self.unit.copy_((shifted.max() if self.bounded else shifted.std()).clamp_min(1e-6))
         self.typical.copy_(shifted.mean() / self.unit)
 
+    @override
     def forward(self, frames: Tensor) -> Tensor:
         return (frames - self.offset) / self.unit
 

@@ -5,6 +5,8 @@ Departures: the externals are the calendar alone; several steps ahead are severa
 the mean; and the best validation weights are kept, with no further training on the validation slots.
 """
 
+from typing import override
+
 import torch
 import torch.nn.functional as F
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
@@ -27,6 +29,7 @@ class Branch(nn.Module):
         self.units = nn.ModuleList(nn.Sequential(*activated(), *activated()) for _ in range(units))
         self.fusion = nn.Parameter(torch.rand(shape))
 
+    @override
     def forward(self, frames: Tensor) -> Tensor:
         x = self.first(frames.flatten(1, 2).contiguous(memory_format=torch.channels_last))
         for unit in self.units:
@@ -69,9 +72,11 @@ class STResNet(Model):
         layers = nn.Linear(CALENDAR_FEATURES, 10), nn.ReLU(), nn.Linear(10, channels * height * width), nn.ReLU()
         self.externals = nn.Sequential(*layers) if externals else None
 
+    @override
     def prepare(self, train: Timeline) -> None:
         self.scaler.fit(train.seen)
 
+    @override
     def forward(self, lagged: Tensor, calendar: Tensor) -> Tensor:
         """The paper's [−1, 1] and tanh are written as [0, 1] and σ(2a)."""
         x = 2 * self.scaler(lagged) - 1 if self.scaler.bounded else self.scaler(lagged)
@@ -81,10 +86,12 @@ class STResNet(Model):
             output = output + self.externals(calendar).view(output.shape)
         return self.scaler.squash(2 * output)
 
+    @override
     def sample(self, n: int, context: History) -> Tensor:
         forecast = self(context.past[:, [-lag for lag in self.lags]], context.calendar[:, -self.horizon :])
         return self.scaler.inverse(forecast).expand(n, *forecast.shape)
 
+    @override
     def phases(self, train: Timeline) -> list[Phase]:
         optimizer = adam(self, lr=self.lr)
 

@@ -1,5 +1,7 @@
 """Graph models that need no training."""
 
+from typing import override
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ class _OfTheGraph(Model):
         self.spec = spec
         self.register_buffer("edges", torch.zeros(spec.edges, 2, dtype=torch.int64))
 
+    @override
     def prepare(self, train: NDArray) -> None:
         self.edges.copy_(torch.as_tensor(train))
 
@@ -34,6 +37,7 @@ class Configuration(_OfTheGraph):
         super().__init__(spec)
         self.keep = keep
 
+    @override
     def sample(self, n: int, context: Query) -> Answer:
         edges, random = self.edges.cpu().numpy(), numpy_random()
         graphs = [rewired(edges, self.spec.nodes, self.keep, random) for _ in range(n)]
@@ -46,6 +50,7 @@ class AdamicAdar(_OfTheGraph):
     def __init__(self, spec: GraphSpec) -> None:
         super().__init__(spec)
 
+    @override
     def sample(self, n: int, context: Query) -> Answer:
         graph = self.graph()
         return answer(graph @ sparse.diags_array(1 / np.log(graph.sum(1).clip(2))) @ graph, self.spec.edges, n, context)
@@ -65,6 +70,7 @@ class DCSBM(Model):
         self.register_buffer("share", torch.zeros(spec.nodes, dtype=torch.float64))
         self.register_buffer("between", torch.zeros(self.blocks, self.blocks, dtype=torch.float64))
 
+    @override
     def prepare(self, train: NDArray) -> None:
         from sklearn.cluster import KMeans
         from sklearn.preprocessing import normalize
@@ -82,6 +88,7 @@ class DCSBM(Model):
         self.between.copy_(torch.as_tensor(between))
         self.share.copy_(torch.as_tensor(np.bincount(edges.ravel(), minlength=self.nodes) / between.sum(1)[block]))
 
+    @override
     def sample(self, n: int, context: Query) -> Answer:
         block, share, between = (part.cpu().numpy() for part in (self.block, self.share, self.between))
         random, members = numpy_random(), np.argsort(block, kind="stable")

@@ -4,6 +4,8 @@ ICML 2020.
 Departure: graphs are assembled from 500 drawn transitions for each node, so that the scores stay sparse.
 """
 
+from typing import override
+
 import torch
 from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -43,6 +45,7 @@ class CELL(Model):
             nn.Parameter(w) for w in torch.randn(2, spec.nodes, rank) * (2 / (spec.nodes + rank)) ** 0.5
         )
 
+    @override
     def sample(self, n: int, context: Query) -> Answer:
         """S = diag(π) P plus its transpose, where π is P's stationary distribution."""
         nodes, transition = self.spec.nodes, (self.down @ self.up.T).softmax(1)
@@ -57,6 +60,7 @@ class CELL(Model):
         drawn = sparse.csr_array((weight, places), (nodes, nodes))
         return Answer([assemble(drawn + drawn.T, self.spec.edges) for _ in range(n)], scores.cpu().numpy())
 
+    @override
     def phases(self, train: NDArray) -> list[Phase]:
         optimizer = adam(self, lr=self.lr, decay=self.weight_decay)
         edges = torch.as_tensor(train, device=self.device)

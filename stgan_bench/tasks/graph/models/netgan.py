@@ -7,7 +7,7 @@ exact. Walks are (T, B), and inside the LSTMs tensors are (features, B).
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, override
 
 import numpy as np
 import torch
@@ -92,11 +92,13 @@ class _StraightThrough(torch.autograd.Function):
     """Zero, with the gradient that soft @ table would send to `soft`. The product itself is never needed."""
 
     @staticmethod
+    @override
     def forward(ctx: Any, soft: Tensor, table: Tensor) -> Tensor:
         ctx.save_for_backward(table)
         return soft.new_zeros(len(soft), table.shape[1])
 
     @staticmethod
+    @override
     def backward(ctx: Any, d_embedded: Tensor) -> tuple[Tensor, None]:
         return d_embedded @ ctx.saved_tensors[0].T, None
 
@@ -111,6 +113,7 @@ class Critic(nn.Module):
         """(N, 4·hidden): what each node adds to the gates. The critic is linear in a one-hot input up to there."""
         return self.down @ self.cell.weights()[0].T
 
+    @override
     def forward(self, embedded: Tensor) -> Tensor:
         """Rows of the table, (T, B, 4·hidden), to (B,)."""
         _, on_state, bias = self.cell.weights()
@@ -187,10 +190,12 @@ class NetGAN(Model):
             counts += adjacency(walk.unfold(0, 2, 1).reshape(-1, 2).cpu().numpy(), nodes)
         return counts
 
+    @override
     def sample(self, n: int, context: Query) -> Answer:
         counts = self.transition_counts(self.walks if context.thorough else self.validation_walks)
         return answer(counts, self.spec.edges, n, context)
 
+    @override
     def phases(self, train: NDArray) -> list[Phase]:
         generator, critic = self.generator_adam(self.generator), self.critic_adam(self.critic)
         first, cooling, last = self.temperatures

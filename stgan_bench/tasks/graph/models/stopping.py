@@ -4,7 +4,7 @@ from typing import Literal
 
 from stgan_bench.contracts import Monitor
 
-Stop = Literal["validation", "overlap"]
+type Stop = Literal["validation", "overlap"]
 
 
 def stopping_rule(stop: Stop, every: int, patience: int | None, overlap: float) -> Monitor:

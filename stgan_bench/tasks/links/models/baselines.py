@@ -1,5 +1,7 @@
 """Predictions that need no training."""
 
+from typing import override
+
 from pydantic import PositiveInt
 from torch import Tensor
 
@@ -15,6 +17,7 @@ class WindowMean(Model):
         spec.require_window(window)
         self.window = window
 
+    @override
     def sample(self, n: int, context: Tensor) -> Tensor:
         return context[:, -self.window :].mean(1).expand(n, -1, -1, -1)
 

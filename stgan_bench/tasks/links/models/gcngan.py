@@ -10,7 +10,7 @@ step; one generated batch serves the critic's step and then the generator's; RMS
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import psutil
 import torch
@@ -24,7 +24,7 @@ from stgan_bench.nn.descent import descend, frozen, rmsprop
 from stgan_bench.nn.lstm import LongStateLSTM
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
-Widths = Annotated[list[PositiveInt], Field(min_length=1)]
+type Widths = Annotated[list[PositiveInt], Field(min_length=1)]
 COPIES = 12  # of each weight: itself, its gradient, the optimisers' state, the average, the best and a checkpoint
 
 
@@ -42,6 +42,7 @@ class OnlineGCN(nn.Module):
         super().__init__()
         self.weight = nn.Parameter((6 / (nodes + 1)) ** 0.5 * (2 * torch.rand(window, nodes, 1) - 1))
 
+    @override
     def forward(self, f: Tensor) -> Tensor:
         return (f @ (torch.rand_like(f) @ self.weight)).sigmoid().flatten(2)
 
@@ -58,6 +59,7 @@ class OfflineGCN(nn.Module):
         self.register_buffer("fixed", torch.randn(nodes, widths[0]))
         self.layers = nn.ModuleList(nn.Linear(*sizes, bias=False) for sizes in pairwise(widths))
 
+    @override
     def forward(self, f: Tensor) -> Tensor:
         x = torch.rand(*f.shape[:-1], self.fixed.shape[1], device=f.device).lerp(self.fixed, self.fixed_share)
         for layer in self.layers:
@@ -117,6 +119,7 @@ class GCNGAN(Model):
                 if layer.bias is not None:
                     nn.init.zeros_(layer.bias)
 
+    @override
     def prepare(self, train: Visible) -> None:
         if len(train.snapshots) <= self.window:
             raise UserError(f"Training needs more than model.window={self.window} snapshots.")
@@ -129,12 +132,14 @@ class GCNGAN(Model):
         """Both the history and the prediction are on the scale of [0, 1]."""
         return self.generator(filters(history)).sigmoid().view_as(history[:, 0])
 
+    @override
     def sample(self, n: int, context: Tensor) -> Tensor:
         """Refined: symmetric, with no loops, and with no weight below the threshold."""
         raw = self.cap * self.generate(context[:, -self.window :].repeat(n, 1, 1, 1) / self.cap)
         weights = (raw + raw.mT) / 2 * (1 - torch.eye(raw.shape[1], device=self.device))
         return (weights * (weights >= self.threshold)).unflatten(0, (n, -1))
 
+    @override
     def phases(self, train: Visible) -> list[Phase]:
         (first, second), (pretraining_lr, lr) = self.schedule, self.rates
         optimizer = partial(rmsprop, tensorflow=self.online, decay=self.weight_decay)

@@ -1,6 +1,7 @@
 """Gravity and Radiation each turn one training day into one synthetic day, with an empty diagonal."""
 
 from abc import abstractmethod
+from typing import override
 
 import torch
 from torch import Tensor
@@ -21,9 +22,11 @@ class Replay(Model):
         super().__init__()
         self.register_buffer("days", torch.empty(0))
 
+    @override
     def prepare(self, train: Tensor) -> None:
         self.days = train
 
+    @override
     def sample(self, n: int, context: None = None) -> Tensor:
         return random_days(self.days, n)
 
@@ -45,6 +48,7 @@ class _FromOneDay(Replay):
         trips = days * between
         return trips.sum(2, keepdim=True) * self.shares(trips, relevance) * between
 
+    @override
     def sample(self, n: int, context: None = None) -> Tensor:
         return torch.cat([self.flows(days) for days in super().sample(n).split(16)])
 
@@ -68,6 +72,7 @@ class Gravity(_FromOneDay):
             theta = theta + step / step.norm(dim=1, keepdim=True).clamp_min(1)  # a long step may overshoot
         return theta
 
+    @override
     def shares(self, trips: Tensor, relevance: Tensor) -> Tensor:
         pull = (self.features(relevance) @ self.exponents(trips, relevance)[:, None, :, None])[..., 0]
         return pull.masked_fill(self.km == 0, -torch.inf).softmax(2)
@@ -76,6 +81,7 @@ class Gravity(_FromOneDay):
 class Radiation(_FromOneDay):
     """T_ij = O_i / (1 − m_i / M) · m_i m_j / ((m_i + s_ij)(m_i + m_j + s_ij)); s_ij is the relevance nearer than j."""
 
+    @override
     def shares(self, trips: Tensor, relevance: Tensor) -> Tensor:
         order = self.km.argsort(dim=1, stable=True)
         up_to_j = relevance[:, order].cumsum(2).take_along_dim(order.argsort(1)[None], 2)  # m_i + s_ij + m_j

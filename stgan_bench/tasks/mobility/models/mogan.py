@@ -6,7 +6,7 @@ Departures: any number of tiles works, by cropping; and the schedule counts iter
 """
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Literal, override
 
 import torch
 import torch.nn.functional as F
@@ -28,6 +28,7 @@ class UpConvolution(nn.Conv2d):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__(inputs, outputs, 3, padding=1)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         # Each input pixel covers a 2×2 block, so its 4×4 kernel is the 3×3 one summed over such blocks.
         kernel = 4 * F.avg_pool2d(F.pad(self.weight, (1, 1, 1, 1)), 2, stride=1)
@@ -43,6 +44,7 @@ class ToImage(nn.Conv2d):
     def __init__(self, inputs: int) -> None:
         super().__init__(inputs, 1, 3, padding=1)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         taps = x.permute(0, 2, 3, 1).flatten(1, 2) @ self.weight[0].flip(1, 2).flatten(1)  # (B, H·W, 9)
         return F.fold(taps.mT, x.shape[2:], 3, padding=1) + self.get_parameter("bias")
@@ -60,6 +62,7 @@ class Generator(nn.Module):
             ToImage(narrow),
         )
 
+    @override
     def forward(self, z: Tensor) -> Tensor:
         seed = self.project(z).view(len(z), self.side, self.side, -1).permute(0, 3, 1, 2)  # channels last
         return self.layers(seed)[:, 0, : self.tiles, : self.tiles]
@@ -77,6 +80,7 @@ class Discriminator(nn.Module):
                 self.layers.append(BatchNorm(widths[depth + 1], epsilon))
         self.head = nn.Linear(widths[-1] * (-(-tiles // 16)) ** 2, 1)
 
+    @override
     def forward(self, days: Tensor) -> Tensor:
         return self.head(self.layers(days[..., None].permute(0, 3, 1, 2)).flatten(1))
 
@@ -129,6 +133,7 @@ class MoGAN(Model):
     def counts(self, compressed: Tensor) -> Tensor:
         return (compressed.expm1() if self.scaling == "log" else compressed.relu().square()).floor()
 
+    @override
     def prepare(self, train: Tensor) -> None:
         if self.scaling != "none":
             self.deviation, self.mean = torch.std_mean(self.compressed(train), 0)
@@ -142,10 +147,12 @@ class MoGAN(Model):
         output = self.generator(torch.randn(self.batch_size, self.noise, device=self.device))
         return output.relu() if self.scaling == "none" else self.used * output
 
+    @override
     def sample(self, n: int, context: None = None) -> Tensor:
         output = torch.cat([self.generate() for _ in range(0, n, self.batch_size)])[:n]
         return output if self.scaling == "none" else self.counts(self.mean + self.deviation * output)
 
+    @override
     def phases(self, train: Tensor) -> list[Phase]:
         generator = self.adam(self.generator, lr=self.generator_lr)
         discriminator = self.adam(self.discriminator, lr=self.discriminator_lr)

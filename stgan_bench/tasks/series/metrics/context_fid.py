@@ -1,5 +1,7 @@
 """Context-FID, in Diffusion-TS's form: the Fréchet distance between embeddings by TS2Vec (Yue et al., 2022)."""
 
+from typing import override
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -25,6 +27,7 @@ class Dilated(nn.Module):
             for shape in ((outputs, inputs), (2, outputs, inputs), (outputs,))
         )
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         y, gap = F.linear(x, self.centre, self.bias), self.dilation
         if gap >= x.shape[1]:
@@ -42,6 +45,7 @@ class Encoder(nn.Module):
             for depth, size in enumerate([WIDTH] * BLOCKS + [OUTPUT])
         )
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         h = self.project(x)
         if self.training:

@@ -42,14 +42,14 @@ class Summary:
     correlations: NDArray
 
     @classmethod
-    def of(cls, x: NDArray) -> "Summary":
+    def of(cls, x: NDArray) -> Summary:
         steps = np.diff(x, axis=1)
         values, increments = (np.sort(part.reshape(-1, x.shape[2]).T.copy()) for part in (x, steps))
         amplitudes = np.abs(np.fft.rfft(x, axis=1)[:, 1:]).mean(0)
         correlations = np.concatenate([lagged_correlations(x, LAGS), lagged_correlations(steps, LAGS)])
         return cls(values, increments, amplitudes, correlations)
 
-    def gaps(self, other: "Summary", train: "Summary") -> dict[str, float]:
+    def gaps(self, other: Summary, train: Summary) -> dict[str, float]:
         """Each feature counts alike, whatever its units or its speed."""
         step_size = np.abs(train.increments).mean(1)
         floor = 1e-3 * train.amplitudes.mean(0) + 1e-6

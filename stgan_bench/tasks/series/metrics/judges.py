@@ -1,6 +1,7 @@
 """The published scores that train a small GRU. A score's ten judges train together, as one batched model."""
 
 from collections.abc import Callable
+from typing import override
 
 import torch
 import torch.nn.functional as F
@@ -26,6 +27,7 @@ class Judges(nn.Module):
         shapes = [(3 * width, inputs), (3 * width, width), (3 * width,), (3 * width,), (outputs, width), (outputs, 1)]
         self.weights = nn.ParameterList((2 * torch.rand(JUDGES, *shape) - 1) / width**0.5 for shape in shapes)
 
+    @override
     def forward(self, x: Tensor, steps: slice = slice(None)) -> Tensor:
         """(T, judges, inputs, B) to (steps, judges, outputs, B)."""
         *gru, head, bias = self.weights

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
+from typing import override
 
 import torch
 from torch import Tensor
@@ -30,6 +31,7 @@ class SeriesModel(Model):
         self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps
         self.scaler = Scaler(scaling, spec.features)
 
+    @override
     def prepare(self, train: Windows) -> None:
         self.scaler.fit(train.rows)
         for reader in self.modules():
@@ -55,6 +57,7 @@ class SeriesModel(Model):
     def generate(self, n: int) -> Tensor:
         """(n, T, D), scaled."""
 
+    @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         return self.scaler.inverse(self.generate(n))
 
@@ -66,6 +69,7 @@ class OnAGaussian(SeriesModel):
         super().__init__(spec, scaling, takes_gaps)
         self.gaussian = Gaussian(spec.window * spec.features)
 
+    @override
     def prepare(self, train: Windows) -> None:
         super().prepare(train)
         scaled = self.scaled(train)

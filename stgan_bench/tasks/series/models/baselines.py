@@ -3,6 +3,8 @@
 Where the data has gaps, they draw straight lines across them.
 """
 
+from typing import override
+
 import torch
 from torch import Tensor
 
@@ -18,6 +20,7 @@ class Copula(OnAGaussian):
     def __init__(self, spec: SeriesSpec) -> None:
         super().__init__(spec, "quantile_normal", takes_gaps=True)
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.gaussian.colour(self.noise(n)).view(n, self.window, self.features)
 
@@ -35,9 +38,11 @@ class Replay(Model):
         self.register_buffer("rows", torch.empty(0))
         self.register_buffer("starts", torch.empty(0))
 
+    @override
     def prepare(self, train: Windows) -> None:
         self.rows, self.starts = train.rows, train.starts
 
+    @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         windows = Windows(self.rows, self.starts, self.window, torch.zeros_like(self.starts))
         return interpolated(windows.draw(n), self.rows.nanmean(0))
@@ -46,6 +51,7 @@ class Replay(Model):
 class Shuffle(Replay):
     """Training windows with their time steps in random order: the right values, and no dynamics."""
 
+    @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         order = torch.rand(n, self.window, 1, device=self.device).argsort(1)
         return super().sample(n).take_along_dim(order, 1)

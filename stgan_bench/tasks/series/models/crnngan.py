@@ -6,7 +6,7 @@ batch; and the schedule counts iterations instead of epochs.
 """
 
 import math
-from typing import Literal
+from typing import Literal, override
 
 import torch
 import torch.nn.functional as F
@@ -69,6 +69,7 @@ class CRNNGAN(SeriesModel):
             previous = values[-1] if teacher is None else teacher[:, step]
         return torch.stack(values, 1)
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.unroll(n)
 
@@ -77,9 +78,10 @@ class CRNNGAN(SeriesModel):
             return adam(networks, lr=lr, betas=(0.5, 0.99), decay=self.weight_decay)
         return torch.optim.SGD(networks.parameters(), lr, weight_decay=self.weight_decay, fused=True)
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         sides = nn.ModuleList([self.rnn, self.head]), nn.ModuleList([self.reader, self.judge])
-        generator, discriminator = map(self._optimizer, sides, self.rates)
+        generator, discriminator = map(self._optimizer, sides, self.rates, strict=True)
 
         def pretrain(x: Tensor) -> Losses:
             loss = observed_mse(self.unroll(len(x), teacher=x), x)

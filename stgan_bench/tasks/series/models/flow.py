@@ -5,7 +5,8 @@ Gaps are crossed by straight lines in the input, and left out of the loss.
 """
 
 import math
-from itertools import pairwise
+from itertools import batched, pairwise
+from typing import override
 
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -71,10 +72,14 @@ class Denoiser(OnAGaussian):
             y, earlier = y.lerp(estimate + slope * step / 2, 1 - lower / sigma), (estimate, step)
         return self.denoise(y, y.new_full((1, 1), SMALLEST_SIGMA))[0] @ self.gaussian.axes.T + self.gaussian.mean
 
+    @override
     def generate(self, n: int) -> Tensor:
         size = n if self.device.type == "cuda" else max(CACHED_STEPS // self.window, 1)
-        return torch.cat([self._flow(min(size, n - done)) for done in range(0, n, size)]).view(n, self.window, -1)
+        return torch.cat([self._flow(len(part)) for part in batched(range(n), size, strict=False)]).view(
+            n, self.window, -1
+        )
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         rate = torch.tensor(self.lr, device=self.device)
         optimizer = torch.optim.AdamW(self.parameters(), rate, (0.9, 0.99), weight_decay=self.weight_decay, fused=True)

@@ -5,6 +5,8 @@ The code behind these rows of TimeGAN's and GT-GAN's tables was not released, so
 Gaussian mixture, since with a squared error a sequence would be fixed by its first value. It starts from zeros.
 """
 
+from typing import override
+
 import torch
 import torch.nn.functional as F
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -65,9 +67,11 @@ class Forcing(SeriesModel):
             previous = with_gaps_of(gaps, self.centre(values[-1]))
         return torch.stack(states, 1), torch.stack(values, 1)
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.free(torch.zeros(n, self.window, self.features, device=self.device))[1]
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         optimizers = [adam(self.rnn, self.head, lr=self.lr)]
         if self.professor_weight:

@@ -1,5 +1,7 @@
 """The backbone of `mixergan` and `flow`, so that adversarial and denoising training are compared like for like."""
 
+from typing import override
+
 import torch
 from torch import Tensor, nn
 
@@ -13,6 +15,7 @@ class Block(nn.Module):
         self.across_time = nn.Parameter(0.3 * torch.randn(window, window) / window**0.5)
         self.across_channels = nn.Sequential(self.norm, nn.Linear(width, width), nn.SiLU(), nn.Linear(width, width))
 
+    @override
     def forward(self, h: Tensor) -> Tensor:
         h = torch.addmm(h.flatten(1), self.across_time, self.norm(h).flatten(1)).view_as(h)
         return h + self.across_channels(h)
@@ -27,12 +30,13 @@ class Mixer(nn.Module):
         self.blocks = nn.Sequential(*(Block(window, width, norm) for _ in range(blocks)))
         self.head = nn.Linear(width, outputs)
 
-    def silenced(self) -> "Mixer":
+    def silenced(self) -> Mixer:
         """So that the model starts as the Gaussian."""
         for weight in self.head.parameters():
             nn.init.zeros_(weight)
         return self
 
+    @override
     def forward(self, *windows: Tensor, condition: Tensor | float = 0.0) -> Tensor:
         steps = torch.cat([x.view(len(x), len(self.position), -1).transpose(0, 1) for x in windows], 2)
         return self.head(self.blocks(self.embed(steps) + self.position + condition)).transpose(0, 1)

@@ -3,6 +3,8 @@
 Its loss is relativistic, with squared-gradient penalties on real and on generated data.
 """
 
+from typing import override
+
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
@@ -42,6 +44,7 @@ class MixerGAN(OnAGaussian):
         self.generator = Mixer(spec.window, spec.features, width, generator_blocks, spec.features).silenced()
         self.discriminator = Mixer(spec.window, 2 * spec.features, width, discriminator_blocks, 1)
 
+    @override
     def generate(self, n: int) -> Tensor:
         """The network shifts the noise before it is coloured. A term added afterwards would roughen smooth series."""
         z = self.noise(n)
@@ -59,6 +62,7 @@ class MixerGAN(OnAGaussian):
     def judge(self, views: Tensor) -> Tensor:
         return self.discriminator(*views.unbind(1)).mean((1, 2))
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         generator, discriminator = (
             adam(network, lr=lr, betas=(0.0, 0.99))

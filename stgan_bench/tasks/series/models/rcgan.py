@@ -7,7 +7,7 @@ which the discriminator centres again.
 """
 
 from functools import partial
-from typing import Literal
+from typing import Literal, override
 
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -63,12 +63,14 @@ class RCGAN(SeriesModel):
         one_hot = label[:, None, None] == torch.arange(self.classes, device=self.device)
         return torch.cat([x, one_hot.expand(-1, self.window, -1)], 2)
 
+    @override
     def generate(self, n: int, label: Tensor | None = None) -> Tensor:
         per_step = torch.randn(n, self.window, self.noise, device=self.device)
         per_sequence = torch.randn(n, 1, self.sequence_noise, device=self.device)
         z = torch.cat([per_step, per_sequence.expand(-1, self.window, -1)], 2)
         return self.squash(2 * self.generator(self._with_label(z, label)))  # σ(2a) = (tanh a + 1) / 2
 
+    @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         return self.scaler.inverse(self.generate(n, context.labels if context else None))
 
@@ -81,6 +83,7 @@ class RCGAN(SeriesModel):
             x = x + self.instance_noise * torch.randn_like(x)
         return self.discriminator(self._with_label(x, label))
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         generator = adam(self.generator, lr=self.generator_lr, betas=self.betas)
         discriminator = (

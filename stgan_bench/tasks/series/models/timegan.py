@@ -5,6 +5,8 @@ discriminator, square roots in the losses, a moment loss, and a discriminator th
 Departures from that code: time runs forwards, and the cells are torch's, with Glorot-uniform kernels.
 """
 
+from typing import override
+
 import torch
 import torch.nn.functional as F
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -75,6 +77,7 @@ class TimeGAN(SeriesModel):
     def _input(self, unit: Tensor) -> Tensor:
         return 2 * unit - 1 if self.centred else unit
 
+    @override
     def centre(self, x: Tensor) -> Tensor:
         return super().centre(x) if self.centred else x
 
@@ -99,6 +102,7 @@ class TimeGAN(SeriesModel):
             h = h + self.instance_noise * torch.randn_like(h)
         return self.discriminator(h).chunk(len(latents))
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.r(self.s(self.g(n)))
 
@@ -109,6 +113,7 @@ class TimeGAN(SeriesModel):
     def supervised_loss(h: Tensor, next_h: Tensor) -> Tensor:
         return F.mse_loss(next_h[:, :-1], h[:, 1:])
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         lr, generator_lr, discriminator_lr, joint_autoencoder_lr = self.rates
         autoencoder = adam(self.embedder, self.recovery, lr=lr)

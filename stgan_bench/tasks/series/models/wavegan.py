@@ -5,6 +5,7 @@ stride 4 and kernel 25, and a phase shuffle of one step.
 """
 
 from itertools import pairwise
+from typing import override
 
 import torch
 import torch.nn.functional as F
@@ -54,6 +55,7 @@ class WaveGAN(SeriesModel):
         self.critic = nn.ModuleList(nn.Conv1d(*sizes, 5, stride=2, padding=2) for sizes in pairwise(widths))
         self.critic.append(nn.Linear(widths[-1] * shortest, 1))
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.squash(2 * self.generator(torch.randn(n, self.noise, device=self.device))[..., : self.window].mT)
 
@@ -65,6 +67,7 @@ class WaveGAN(SeriesModel):
             h = h if convolution is convolutions[-1] else phase_shuffle(h, self.shuffle)
         return head(h.flatten(1))
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         generator, critic = (adam(network, lr=self.lr, betas=(0.5, 0.9)) for network in (self.generator, self.critic))
         stretch = 2 if self.scaler.bounded else 1  # the penalty is on the gradient in the centred data

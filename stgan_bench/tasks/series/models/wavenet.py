@@ -4,6 +4,8 @@ Departures, for short windows of several features: a Gaussian mixture in place o
 one run of dilations, just long enough to see the whole window.
 """
 
+from typing import override
+
 import torch
 import torch.nn.functional as F
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
@@ -29,6 +31,7 @@ class Block(nn.Module):
         super().__init__()
         self.taps, self.outputs = nn.Linear(2 * channels, 2 * channels), nn.Linear(channels, 2 * channels)
 
+    @override
     def forward(self, now: Tensor, before: Tensor) -> tuple[Tensor, Tensor]:
         signal, gate = self.taps(torch.cat([now, before], -1)).chunk(2, -1)
         residual, skip = self.outputs(tanh(signal) * gate.sigmoid()).chunk(2, -1)
@@ -64,6 +67,7 @@ class WaveNet(SeriesModel):
             skips = skips + skip
         return self.mix(skips)
 
+    @override
     def generate(self, n: int) -> Tensor:
         """Each block keeps its inputs, so a step costs one pass and not a whole window's."""
         inputs: list[list[Tensor]] = [[] for _ in self.blocks]
@@ -78,6 +82,7 @@ class WaveNet(SeriesModel):
             previous = self.centre(values[-1])
         return torch.stack(values, 1)
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         optimizer = adam(self, lr=self.lr)
 

@@ -1,6 +1,7 @@
 """Forecasts that need no training."""
 
 import math
+from typing import override
 
 import torch
 from pydantic import NonNegativeFloat
@@ -17,6 +18,7 @@ class ConstantVelocity(Model):
         super().__init__()
         self.steps, self.turn = spec.predicted, math.radians(turn)
 
+    @override
     def sample(self, n: int, context: Batch) -> Tensor:
         past = torch.view_as_complex(context.past.double().contiguous())
         angle = self.turn * torch.randn(n, len(past), 1, device=self.device)
@@ -31,6 +33,7 @@ class Linear(Model):
         super().__init__()
         self.observed, self.steps = spec.observed, spec.predicted
 
+    @override
     def sample(self, n: int, context: Batch) -> Tensor:
         time = torch.arange(self.observed + self.steps, device=self.device)[:, None] - (self.observed - 1) / 2
         before, after = time.split([self.observed, self.steps])

@@ -1,7 +1,7 @@
 """SocialGAN's pooling: P_i = max over the j in i's scene of MLP([embed(p_j − p_i), h_j])."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, override
 
 import torch
 from torch import Tensor, nn
@@ -26,12 +26,14 @@ class _PairLayers(torch.autograd.Function):
     """
 
     @staticmethod
+    @override
     def forward(ctx: Any, own: Tensor, j: Tensor, offsets: Tensor, on_offset: Tensor, weight: Tensor) -> Tensor:
         ctx.save_for_backward(own, j, offsets, on_offset, weight)
         return torch.cat([hidden @ weight.T for _, hidden in _hidden(own, j, offsets, on_offset)])
 
     @staticmethod
     @once_differentiable
+    @override
     def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
         own, j, offsets, on_offset, weight = ctx.saved_tensors
         d_own, d_offsets, d_on_offset, d_weight = map(torch.zeros_like, (own, offsets, on_offset, weight))
@@ -52,6 +54,7 @@ class Pooling(nn.Module):
         self.embed = nn.Linear(2, embedding)
         self.first, self.second = nn.Linear(embedding + hidden, width), nn.Linear(width, outputs)
 
+    @override
     def forward(self, h: Tensor, pairs: Tensor, offsets: Tensor) -> Tensor:
         """h is (P, hidden), and the offsets p_j − p_i are (Q, 2)."""
         # The first layer is linear in h_j and in the offset, so h_j's share is taken once for each pedestrian.

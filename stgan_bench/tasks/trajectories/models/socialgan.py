@@ -9,7 +9,7 @@ its samples, which gives the same result.
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, override
 
 import torch
 import torch.nn.functional as F
@@ -23,7 +23,7 @@ from stgan_bench.nn.lstm import lstm_update
 from stgan_bench.tasks.trajectories.models.pooling import Pooling
 from stgan_bench.tasks.trajectories.scenes import Batch, Crowd, CrowdSpec
 
-When = Literal["off", "once", "each_step"]
+type When = Literal["off", "once", "each_step"]
 
 
 def mlp(*sizes: int) -> nn.Sequential:
@@ -69,6 +69,7 @@ class StepLSTM(nn.Module):
         weight = torch.cat([cell.weight_hh, cell.weight_ih @ self.embed.weight, bias[:, None]], 1)
         return lambda step, h, c: lstm_update(weight @ torch.cat([h, step, torch.ones_like(step[:1])]), c, dim=0)
 
+    @override
     def forward(self, steps: Tensor) -> Tensor:
         """(P, T, 2) to the last state, (P, hidden)."""
         advance = self.stepper()
@@ -132,6 +133,7 @@ class Discriminator(nn.Module):
         self.pool = Pooling(embedding, hidden, pooling_width, hidden) if pooling_width else None
         self.head = mlp(hidden, mlp_width, 1)[: None if relu else -1]
 
+    @override
     def forward(self, batch: Batch, heading: Tensor, future_steps: Tensor) -> Tensor:
         h = self.encoder(turn(torch.cat([steps_of(batch.past), future_steps], 1), inverse(heading)[:, None]))
         if self.pool:
@@ -206,6 +208,7 @@ class SocialGAN(Model):
             batch, heading, self.generator.encode(batch, heading), self.draw_noise(draws, batch)
         )
 
+    @override
     def sample(self, n: int, context: Batch) -> Tensor:
         return context.past[:, -1:] + self.forecast(n, context, self.heading(context)).cumsum(2)
 
@@ -231,6 +234,7 @@ class SocialGAN(Model):
         best = {"scene": by_scene.argmin(0)[batch.scene], "pedestrian": errors.argmin(0)}
         return torch.stack([draws for per, draws in best.items() if self.variety_per in (per, "both")])
 
+    @override
     def phases(self, train: Crowd) -> list[Phase]:
         generator = adam(self.generator, lr=self.generator_lr)
         discriminator = adam(self.discriminator, lr=self.discriminator_lr)

@@ -9,7 +9,7 @@ forwards, and the flow is solved in fixed steps (`solver=dopri5` is adaptive). I
 """
 
 import math
-from typing import Literal
+from typing import Literal, override
 
 import torch
 import torch.nn.functional as F
@@ -133,9 +133,11 @@ class GTGAN(SeriesModel):
     def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
         return self.decode(self.to_latent(self.flow_output(n, extra_times)), extra_times)
 
+    @override
     def generate(self, n: int) -> Tensor:
         return self.fake(n).permute(2, 0, 1)
 
+    @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
         if context is None or context.times is None:
             return super().sample(n)
@@ -173,6 +175,7 @@ class GTGAN(SeriesModel):
         loss = self.moment_weight * moment_gap(fake.flatten(0, over), x.flatten(0, over), correction=1)
         return loss + self.step_weight * step_gap(fake, x) if self.step_weight else loss
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         autoencoder_lr, generator_lr, discriminator_lr = self.rates
         autoencoder = adam(self.encoder, self.decoder, lr=autoencoder_lr)

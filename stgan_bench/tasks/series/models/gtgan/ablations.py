@@ -2,6 +2,8 @@
 paper's description, with GT-GAN's own networks and settings. Each trains only the networks that it names.
 """
 
+from typing import override
+
 import torch
 from torch import Tensor
 
@@ -18,15 +20,18 @@ OUTPUT_DEVIATION = 0.05  # of the VAE's Gaussian likelihood
 class FlowOnly(GTGAN):
     """The flow emits the data itself, and is trained by likelihood alone."""
 
+    @override
     def latent_width(self) -> int:
         return self.features
 
     def filled(self, x: Tensor) -> Tensor:
         return (spline_filled(x) if self.gaps else x).permute(1, 2, 0)
 
+    @override
     def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
         return self.flow_output(n, extra_times)
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         generator = adam(self.generator, lr=self.rates[1], betas=self.betas)
 
@@ -42,6 +47,7 @@ class FlowOnly(GTGAN):
 class NoAutoencoder(FlowOnly):
     """The flow emits the data itself, and is trained against the discriminator."""
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         generator = adam(self.generator, lr=self.rates[1], betas=self.betas)
         discriminator = adam(self.discriminator, lr=self.rates[2], betas=self.betas)
@@ -64,9 +70,11 @@ class AutoencoderOnly(GTGAN):
 
     conditions = ()
 
+    @override
     def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
         return self.decode(torch.randn(self.window, self.hidden, n, device=self.device).sigmoid())
 
+    @override
     def phases(self, train: Windows) -> list[Phase]:
         autoencoder = adam(self.encoder, self.decoder, lr=self.rates[0])
 

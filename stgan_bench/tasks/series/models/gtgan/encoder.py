@@ -1,5 +1,7 @@
 """GT-GAN's encoder: a neural controlled differential equation."""
 
+from typing import override
+
 import torch
 import torchcde
 from torch import Tensor, nn
@@ -26,6 +28,7 @@ class NeuralCDE(nn.Module):
         times = torch.arange((window - 1) * self.stages + 1, dtype=torch.float64) / self.stages
         self.register_buffer("slopes", basis.derivative(times).float(), persistent=False)
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         """(B, T, D) to (T, H, B)."""
         batch, window, features = x.shape

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from stgan_bench.nn.ode import Field, State, solve
 
-Solver = Literal["midpoint", "rk4", "dopri5", "dopri5_adjoint"]
+type Solver = Literal["midpoint", "rk4", "dopri5", "dopri5_adjoint"]
 
 
 class Flow(nn.Module):

@@ -1,6 +1,7 @@
 """GT-GAN's decoder and discriminator: stacks of GRU-ODE layers. Tensors are (T, features, B)."""
 
 import math
+from typing import override
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,7 @@ class GRUODE(nn.Module):
         self.drift = nn.Linear(hidden, 3 * hidden, bias=False)  # W_r, W_z and W_n
         self.jump = nn.GRUCell(hidden, hidden)
 
+    @override
     def forward(self, x: Tensor, extra_times: Tensor | None = None) -> Tensor:
         """The inputs at the steps of the grid may be followed by some at extra times. Each of those is taken as the
         next observation after the step before it, and changes no other."""
@@ -50,6 +52,7 @@ class GRUODE(nn.Module):
 class Dense(nn.Linear):
     """A linear layer on (T, features, B)."""
 
+    @override
     def forward(self, x: Tensor) -> Tensor:
         return torch.baddbmm(self.bias[:, None], self.weight.expand(len(x), -1, -1), x)
 
@@ -61,6 +64,7 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(GRUODE(hidden, euler_steps) for _ in range(layers))
         self.head = Dense(hidden, outputs)
 
+    @override
     def forward(self, x: Tensor, extra_times: Tensor | None = None) -> Tensor:
         x = self.embed(x)
         for layer in self.layers:

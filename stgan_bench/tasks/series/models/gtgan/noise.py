@@ -5,7 +5,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-Noise = Literal["repeated", "wiener"]
+type Noise = Literal["repeated", "wiener"]
 
 
 def noise_path(kind: Noise, times: Tensor, window: int, n: int, width: int, step_noise: int) -> Tensor:
