@@ -6,6 +6,7 @@ output_dir: outputs  # whose runs are read
 merge: []  # more folders: other machines' outputs, or their leaderboards
 published: false  # true shows our published rows beside yours
 only: {model: [], data: [], metric: []}  # written model=a,b data=c metric=d
+revisions: last  # all also shows what earlier code or earlier defaults trained
 out: null  # by default <output_dir>/leaderboards/local
 figures: null  # pdf or svg
 against: null  # a stored leaderboard: exit 1 on a regression, and 2 if it cannot be compared

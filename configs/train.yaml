@@ -1,5 +1,6 @@
 defaults:
   - hydra/command
+  - tracking/wandb@wandb
   - _self_
   - model: timegan
   - data: sines
@@ -18,11 +19,6 @@ trainer:
   checkpoint_seconds: 30
   cuda_graphs: auto  # on for the built-in models
   deterministic: false  # true gives the same bits on a GPU too, more slowly
-
-wandb:
-  mode: offline  # nothing leaves the machine unasked
-  project: stgan-bench
-  entity: null
 
 sweep:
   dry_run: false

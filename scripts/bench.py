@@ -22,12 +22,12 @@ import numpy as np
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from stgan_bench.cli import catalogue, compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.contracts import Phase, Trial
 from stgan_bench.errors import UserError
-from stgan_bench.runner import machine
+from stgan_bench.runner import machine, memory
 from stgan_bench.runner.cuda_graph import WARM_UP, Replayed
-from stgan_bench.runner.run import build_model, load_data, load_task
+from stgan_bench.runner.parts import build_model, load_data, load_task
 
 Timings = Iterator[tuple[str, float]]  # what was timed, and its seconds
 PEERS = [  # one iteration at the settings of the fastest other implementation
@@ -160,7 +160,7 @@ def measure(work: Callable[[str, torch.device], Timings], case: str, device_name
         unit = yardstick()
         try:
             for label, seconds in work(case, device):
-                figures = f"{1000 * seconds:,.1f} | {seconds / unit:,.1f} | {machine.peak_memory_mb():,}"
+                figures = f"{1000 * seconds:,.1f} | {seconds / unit:,.1f} | {memory.peak_mb():,}"
                 print(f"| {case} | {label} | {figures} |", flush=True)
         except UserError as error:
             print(f"| {case} | {error} | | | |", flush=True)

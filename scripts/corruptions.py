@@ -14,10 +14,10 @@ import torch
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
-from stgan_bench.cli import compose
+from stgan_bench.config import compose
 from stgan_bench.io.text import number
 from stgan_bench.runner.machine import computing
-from stgan_bench.runner.run import load_data
+from stgan_bench.runner.parts import load_data
 from stgan_bench.runner.scoring import Scorer
 from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.task import TASK
@@ -79,7 +79,9 @@ def worse(metric: str, score: float, real: tuple[float, float]) -> bool:
 
 if __name__ == "__main__":
     with computing(CPU, 1):
-        ranges, table = matrix(sys.argv[1], compose.suite({"only": sys.argv[2:] or ["standard"]}, "series"))
+        ranges, table = matrix(
+            sys.argv[1], compose.scoring({"only": sys.argv[2:] or ["standard"]}, "series")["metrics"]
+        )
     ranges.pop("forecast_last_step", None)  # it does not depend on the samples
     print("| Samples |", " | ".join(f"`{metric}`" for metric in ranges), "|")
     print("|---|" + "--:|" * len(ranges))

@@ -13,7 +13,7 @@ from unittest import mock
 
 import torch
 
-from stgan_bench.cli import catalogue, compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import Diverged
 from stgan_bench.leaderboard.regression import compare
 from stgan_bench.leaderboard.rows import rows_of
@@ -38,7 +38,7 @@ def sabotaged(model: str, data: str, fault: str) -> str:
                 descend(optimizer, -loss, **options)
 
         with mock.patch.object(sys.modules[type(run.model).__module__], "descend", faulty), suppress(Diverged):  # noqa: SIM117
-            with mock.patch("stgan_bench.runner.run.write_report"):
+            with mock.patch("stgan_bench.runner.scored.write_report"):
                 run.execute()
         stored = [record for record in read_records(STORED) if record.model == model]
         [change] = compare(rows_of(stored), rows_of([run.folder.read_record()]))

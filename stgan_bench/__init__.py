@@ -2,12 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
+from stgan_bench import imported
 from stgan_bench.errors import UserError
 
 if TYPE_CHECKING:
     from stgan_bench.api import Run, get_leaderboard, load_run, score, train
 
 __all__ = ["Run", "UserError", "get_leaderboard", "load_run", "score", "train"]
+
+imported.watch()
 
 
 def __getattr__(name: str) -> Any:

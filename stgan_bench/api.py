@@ -1,25 +1,28 @@
 """What the commands do, from Python and by the same code. Settings are the command line's, as a dict."""
 
 import io
+import random
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from stgan_bench.cli import catalogue, compose, display
-from stgan_bench.cli.arguments import TEXT_KEYS, override
+from stgan_bench.cli import display
 from stgan_bench.cli.commands import eval as evaluate
+from stgan_bench.config import catalogue, compose
+from stgan_bench.config.overrides import override, typed
 from stgan_bench.io.atomic import write_bytes
 from stgan_bench.io.digest import digest
 from stgan_bench.leaderboard import formats
-from stgan_bench.leaderboard.rows import rows_of
+from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.store import gather
-from stgan_bench.record import Record
+from stgan_bench.records.record import Record
 from stgan_bench.runner import run, stored
 from stgan_bench.runner.config import Machine, RunConfig, check
 from stgan_bench.runner.folder import RunFolder
@@ -33,6 +36,7 @@ class Run:
     """A run's folder."""
 
     path: Path
+    config_dir: Path | None = None  # of your own model
 
     @property
     def record(self) -> Record:
@@ -54,25 +58,28 @@ class Run:
         device: str = "auto",
     ) -> pd.DataFrame:
         """The table that `stgan-bench sample` writes."""
-        with tempfile.TemporaryDirectory() as folder:
+        with _as_a_guest(self.config_dir), tempfile.TemporaryDirectory() as folder:
             out, machine = Path(folder, "samples.parquet"), Machine(device=device, threads=1)
             history = None if input is None else _file(input, Path(folder))
             name = None if label is None else str(label)
             stored.export(RunFolder(self.path), n, out, seed, machine, input=history, label=name, times=times)
             return pd.read_parquet(out)
 
-    def score(self, metrics: str | Sequence[str] = "standard", *, progress: bool = True) -> dict[str, float]:
+    def score(
+        self, metrics: str | Sequence[str] = "standard", settings: Settings | None = None, *, progress: bool = True
+    ) -> dict[str, float]:
         """Adds a suite, or single metrics, to its scores."""
-        output_dir = RunFolder(self.path).read_config().output_dir
-        with _shown(progress):
-            record, _ = evaluate.score(_overrides({"run": self.path, "metrics": metrics, "output_dir": output_dir}))
+        config = RunFolder(self.path).read_config()
+        as_trained = {"output_dir": config.output_dir} | {f"wandb.{key}": value for key, value in config.wandb}
+        with _as_a_guest(self.config_dir, progress):
+            given = {"run": self.path, "metrics": metrics} | as_trained | {**(settings or {})}
+            record, _ = evaluate.score(_overrides(given))
         return record.scores
 
 
 def load_run(path: str | Path, *, config_dir: str | Path | None = None) -> Run:
     """`config_dir` is the folder of your own model, if the run has one."""
-    catalogue.add_user_dir(None if config_dir is None else Path(config_dir))
-    return Run(RunFolder.open(Path(path)).path)
+    return Run(RunFolder.open(Path(path)).path, _absolute(config_dir))
 
 
 def train(
@@ -89,14 +96,13 @@ def train(
 
     A DataFrame or an array is data of `task`. A copy is kept in `<output_dir>/inputs`, for scoring again.
     """
-    catalogue.add_user_dir(None if config_dir is None else Path(config_dir))
-    overrides = _overrides({"model": model, **_data(data, task, options), **(settings or {}), **options})
-    with _shown(progress):
+    with _as_a_guest(config_dir, progress):
+        overrides = _overrides({"model": model, **_data(data, task, options), **(settings or {}), **options})
         planned = run.Run(check(RunConfig, compose.run_values(overrides)))
         if progress:
             display.show_facts(planned.data.describe())
         planned.execute()
-    return Run(planned.folder.path)
+    return Run(planned.folder.path, _absolute(config_dir))
 
 
 def score(
@@ -110,21 +116,39 @@ def score(
     **options: Any,
 ) -> Run:
     """Scores samples made elsewhere, and files them in the leaderboard under `name`."""
-    with tempfile.TemporaryDirectory() as folder, _shown(progress):
+    with tempfile.TemporaryDirectory() as folder, _as_a_guest(None, progress):
         given = {"samples": _file(samples, Path(folder)), "name": name, **_data(data, task, options)}
         return Run(evaluate.score(_overrides(given | {**(settings or {}), **options}))[1].path)
 
 
 def get_leaderboard(
-    output_dir: str | Path = "outputs", *, merge: Sequence[str | Path] = (), published: bool = False
+    output_dir: str | Path = "outputs",
+    *,
+    merge: Sequence[str | Path] = (),
+    published: bool = False,
+    revisions: Literal["last", "all"] = "last",
 ) -> pd.DataFrame:
     """The rows of `leaderboard.csv`. Nothing is written."""
-    rows = rows_of(gather(Path(output_dir), list(map(Path, merge)), published))
-    return pd.DataFrame(formats.long_form(rows), columns=formats.COLUMNS)
+    found = gather(Path(output_dir), list(map(Path, merge)), published)
+    for message in found.damaged:
+        warnings.warn(message, stacklevel=2)
+    lines = Leaderboard(found.records, earlier=revisions == "all").long_form()
+    return pd.DataFrame(lines, columns=formats.COLUMNS)
 
 
-def _shown(progress: bool) -> AbstractContextManager[None]:
-    return display.showing_progress() if progress else nullcontext()
+@contextmanager
+def _as_a_guest(config_dir: str | Path | None, progress: bool = False) -> Iterator[None]:
+    """The caller's import path is put back, and so is its random state, which some libraries draw from as they load."""
+    state = random.getstate()
+    try:
+        with catalogue.including(filter(None, [config_dir])), display.showing_progress() if progress else nullcontext():
+            yield
+    finally:
+        random.setstate(state)
+
+
+def _absolute(folder: str | Path | None) -> Path | None:
+    return None if folder is None else Path(folder).expanduser().absolute()
 
 
 def _data(data: str | Table, task: str, options: Settings) -> dict[str, Any]:
@@ -150,7 +174,4 @@ def _file(content: Table | str | Path, folder: Path) -> Path:
 
 
 def _overrides(settings: Settings) -> list[str]:
-    typed = (
-        f"{key}={value}" if key in TEXT_KEYS else compose.as_override(key, value) for key, value in settings.items()
-    )
-    return [override(setting, catalogue.GROUPS) for setting in typed]
+    return [override(typed(key, value)) for key, value in settings.items()]

@@ -3,16 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 from torch import Tensor, nn
 
 from stgan_bench.errors import Diverged, UserError
+from stgan_bench.io.digest import digest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,9 +30,18 @@ class Dataset(ABC):
     """Data, loaded and split. The constructor's arguments are the settings in its YAML file."""
 
     spec: Any  # a dataclass of shapes and names: all that a model or an export needs, without the data
-    hash: str  # of the values and their split
+    values_hash: str  # of the values and their split, which is all that scores depend on
+    own = False  # a user's
     split: dict[str, int]  # how many examples each split holds
     latest: Mapping[str, NDArray] = {}  # the end of the data, which a forecaster's `sample` continues by default
+
+    @cached_property
+    def hash(self) -> str:
+        """For own data, also of all else that an export carries: the names, times and places."""
+        if not self.own:
+            return self.values_hash
+        latest = map(np.asarray, self.latest.values())
+        return digest(self.values_hash, TypeAdapter(type(self.spec)).dump_json(self.spec), *latest)
 
     @abstractmethod
     def train(self, device: torch.device) -> Any:
@@ -73,6 +84,7 @@ class Phase:
     optimizers: Sequence[torch.optim.Optimizer]
     monitor: Monitor | None = None
     average: float = 0.0  # decay of the moving average of the weights that is validated and kept
+    schedulers: Sequence[torch.optim.lr_scheduler.LRScheduler] = ()  # the trainer steps them, and saves them
 
 
 class Model(nn.Module, ABC):
@@ -182,6 +194,7 @@ class Task[Data: Dataset, Samples](ABC):
     metrics: ClassVar[Sequence[Metric]]
     default_samples: ClassVar[int]  # that `sample` writes
     rank_by: ClassVar[str]  # also the validation score
+    smaller: ClassVar[str]  # the settings that make its data take less memory
     guards: ClassVar[Sequence[str]] = ()  # scored whatever the suite, since a rank means little without them
     conditions: ClassVar[Sequence[str]] = ()  # the optional fields of `Export` that it takes
 

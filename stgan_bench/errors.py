@@ -12,6 +12,10 @@ class DataUnavailable(UserError):
     """A public data set is neither on disk nor reachable."""
 
 
+class Damaged(UserError):
+    """A stored file is missing, empty or cut short."""
+
+
 class Diverged(UserError):
     """A loss or a sample is no longer finite."""
 

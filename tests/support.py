@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,9 +14,10 @@ import pytest
 import torch
 
 from stgan_bench import events
-from stgan_bench.cli import catalogue, compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.runner.config import RunConfig, check
-from stgan_bench.runner.run import Run, build_model, load_data
+from stgan_bench.runner.parts import build_model, load_data
+from stgan_bench.runner.run import Run
 from stgan_bench.runner.scoring import Scorer, find_metric
 
 CPU = torch.device("cpu")
@@ -122,13 +124,15 @@ def scored(task, data, samples, names, split="test"):
 
 
 @contextmanager
-def serving(files, cut_short=()):
-    """A server on the loopback address. Yields its URL."""
+def serving(files, cut_short=(), asked=None, busy=0):
+    """A server on the loopback address. Yields its URL. It lists each path in `asked`, and is `busy` at first."""
+    asked = [] if asked is None else asked
 
     class Files(BaseHTTPRequestHandler):
         def do_GET(self):
             content = files.get(self.path, b"")
-            self.send_response(200 if self.path in files else 404)
+            asked.append(self.path)
+            self.send_response(503 if len(asked) <= busy else 200 if self.path in files else 404)
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             self.wfile.write(content[:1000] if self.path in cut_short else content)
@@ -142,3 +146,17 @@ def serving(files, cut_short=()):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def wait_for(condition, process):
+    while not (found := condition()):
+        assert process.poll() is None
+        time.sleep(0.02)
+    return found
+
+
+def read_back(folder, *words):
+    """What W&B logged last in this folder."""
+    run = max(folder.glob("wandb/offline-run-*"))
+    command = [sys.executable, "-m", "wandb", "leet", *words, str(run)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -11,11 +11,11 @@ import pytest
 import yaml
 from support import COMMAND, TINY_DATA, cli, planned, tiny
 
-from stgan_bench.cli import catalogue, compose
 from stgan_bench.cli.arguments import Arguments
 from stgan_bench.cli.main import COMMANDS
+from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import UserError
-from stgan_bench.record import Record
+from stgan_bench.records.record import Record
 
 ROOT = Path(__file__).parent.parent
 SINES = TINY_DATA["series"]
@@ -71,7 +71,7 @@ def test_an_impossible_value_is_refused_before_any_work(setting, expected, tmp_p
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("words", ["--help", "train --help", "list", "train model=nope", "train model.nope=1"])
+@pytest.mark.parametrize("words", ["--help", "train --help", "list", "runs", "train model=nope", "train model.nope=1"])
 def test_looking_around_imports_nothing_heavy(words, tmp_path):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *words.split()]
     lines = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
@@ -180,7 +180,7 @@ def test_a_built_wheel_runs_outside_the_checkout(tmp_path):
 
 
 def test_the_documented_own_model_sweeps_from_outside_the_checkout(tmp_path):
-    mine = shutil.copytree(ROOT / "docs" / "example", tmp_path / "mine")
+    shutil.copytree(ROOT / "docs" / "example", tmp_path / "mine")
     words = ["train", "--config-dir", "mine", "model=vae", *SINES, "preset=quick", "wandb.mode=disabled"]
     swept = cli(*words, "-m", "seed=0,1", "metrics=[quick,vae.RANGE_RATIO]", cwd=tmp_path, check=True)
     assert "2 jobs: 2 done." in swept.stdout
@@ -191,5 +191,7 @@ def test_the_documented_own_model_sweeps_from_outside_the_checkout(tmp_path):
     run = f"run={next(tmp_path.glob('outputs/runs/*/vae/*/seed0'))}"
     assert "name its folder with --config-dir" in cli("sample", run, cwd=tmp_path).stderr
     cli("sample", run, "--config-dir", "mine", cwd=tmp_path, check=True)
-    (mine / "vae.py").write_text((mine / "vae.py").read_text().replace("10 * error", "5 * error"))
-    assert "vae changed, so this run starts afresh" in cli(*words, cwd=tmp_path, check=True).stdout
+    assert (
+        cli(*words, "model.latnet=3", cwd=tmp_path).stderr
+        == "Error: Unknown setting 'model.latnet'. Did you mean model.latent?\n"
+    )

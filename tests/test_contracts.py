@@ -10,7 +10,7 @@ from support import CPU, MODELS, TRAINED, Heard, interrupt_at, planned, prepared
 from torch._subclasses.fake_tensor import FakeTensorMode
 
 from stgan_bench import events
-from stgan_bench.cli import catalogue, compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.contracts import Model
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine, arguments
@@ -25,11 +25,11 @@ def test_trains_saves_loads_and_samples(model, task, tmp_path):
     run = planned(tmp_path / "outputs", *tiny(model, task))
     record = run.execute()
     result = json.loads(run.folder.result.read_text())
-    assert (result["format"], result["status"], result["task"], result["model"]) == (1, "done", task, model)
+    assert (result["format"], result["status"], result["task"], result["model"]) == (2, "done", task, model)
     assert np.isfinite([result["validation"], record.scores[record.rank_by]]).all()
 
     moved = RunFolder.open(shutil.move(run.folder.path, tmp_path / "moved"))
-    torch.testing.assert_close(stored.load_model(moved, CPU).state_dict(), run.model.state_dict(), atol=0, rtol=0)
+    torch.testing.assert_close(stored.trained(moved).model(CPU).state_dict(), run.model.state_dict(), atol=0, rtol=0)
     for name in ("a.csv", "b.csv"):
         stored.export(moved, 4, tmp_path / name, 7, MACHINE)
     assert (tmp_path / "a.csv").read_text() == (tmp_path / "b.csv").read_text()
@@ -62,7 +62,7 @@ def test_no_update_reads_a_value_on_the_host(model, task):
     for update, batch in updates:
         update.step(batch)  # creates the optimisers' state
     for update, batch in updates:
-        with FakeTensorMode(allow_non_fake_inputs=True), torch.backends.mkldnn.flags(enabled=False):
+        with FakeTensorMode(allow_non_fake_inputs=True), torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
             assert all(loss.ndim == 0 for loss in update.step(batch).values())
 
 

@@ -60,3 +60,11 @@ def test_with_no_network_it_says_which_file_goes_where(tmp_path):
         "This needs no download: stgan-bench train model=gtgan data=goog",
     ]
     assert not (tmp_path / "outputs").exists()
+
+
+def test_a_busy_server_is_asked_again_and_others_may_read_the_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("STGAN_DATA_DIR", str(tmp_path))
+    (tmp_path / "ordinary").touch()
+    with serving({"/whole": CONTENT}, busy=2) as url:
+        file = PublicFile("data.csv", f"{url}/whole", SHA256).fetch()
+    assert file.stat().st_mode == (tmp_path / "ordinary").stat().st_mode

@@ -9,7 +9,7 @@ from stgan_bench import events
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
 from stgan_bench.runner.cuda_graph import Replayed
-from stgan_bench.runner.run import load_task
+from stgan_bench.runner.parts import load_task
 from stgan_bench.runner.scoring import Scorer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

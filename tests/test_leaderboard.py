@@ -8,13 +8,13 @@ import pytest
 import results
 from support import cli, dataset
 
-from stgan_bench.cli import catalogue, compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import UserError
 from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.regression import compare
 from stgan_bench.leaderboard.rows import rows_of
 from stgan_bench.leaderboard.store import PUBLISHED, read_records, write_records
-from stgan_bench.record import Record
+from stgan_bench.records.record import Record
 
 HOSTILE = "=<img src=x onerror=\"document.title='run'\"> a_b & 5% | *c* \\input{x}"
 
@@ -25,11 +25,14 @@ def runs(model, scores, version=1, better="lower", **fields):
         "task": "series",
         "data": "stocks",
         "preset": "standard",
-        "config_id": "c",
+        "config_id": " ".join(fields.get("variant", [])),
         "rank_by": "distance",
     }
     shared |= {
         "data_hash": "h",
+        "values_hash": fields.get("data_hash", "h"),
+        "revision": "1.1",
+        "used": fields.get("started", "2027-01-01"),
         "split": {"test": 1},
         "code": "a",
         "started": "2027-01-01",
@@ -50,9 +53,10 @@ def ranking(*groups):
 def test_the_csv_has_mean_spread_and_failures(tmp_path):
     Leaderboard(runs("a", [1.0, 2.0, 4.5, None], variant=["model.hidden=8"])).write(tmp_path)
     head, scored, failed = csv.reader((tmp_path / "leaderboard.csv").read_text().splitlines())
-    assert ",".join(head) == "task,data,model,variant,preset,metric,mean,std,seeds,train_seconds"
+    assert ",".join(head) == "task,data,model,variant,preset,metric,mean,std,seeds,train_seconds,revision,rank,flags"
     assert scored[:6] == ["series", "stocks", "a", "model.hidden=8", "standard", "distance"]
-    assert list(map(float, scored[6:])) == pytest.approx([2.5, np.std([1, 2, 4.5], ddof=1), 3, 10])
+    assert list(map(float, scored[6:10])) == pytest.approx([2.5, np.std([1, 2, 4.5], ddof=1), 3, 10])
+    assert scored[10:] == ["1.1", "1", ""]
     assert failed[5:9] == ["failed_seeds", "1", "", "4"]
 
 
@@ -95,7 +99,16 @@ def test_a_row_holds_each_seed_once_from_the_latest_code_and_metric():
     [row] = rows_of(
         [*earlier_code, *runs("a", [1, 3], version=2), *runs("a", [1, 3], version=2), *runs("a", [7], seed=2)]
     )
-    assert (row.scores["distance"].mean, row.scores["distance"].seeds, row.outdated) == (2, 2, 1)
+    assert (row.scores["distance"].mean, row.scores["distance"].seeds, len(row.others[0].records)) == (2, 2, 4)
+
+
+@pytest.mark.parametrize(("status", "verdict"), [("running", "missing"), ("failed", "failed seed")])
+def test_an_unfinished_newer_run_hides_no_finished_row_except_from_the_gate(status, verdict):
+    finished, newer = runs("a", [1, 3]), runs("a", [None], status=status, config_id="new", started="2027-02-01")
+    board = Leaderboard([*finished, *newer])
+    assert [row.scores["distance"].mean for row in board.rows] == [2]
+    assert "Newer runs that are not finished, and so not shown: 1." in board.layouts[0].notes
+    assert compare(rows_of(finished), board.rows)[0].verdict == verdict
 
 
 def test_it_rebuilds_byte_for_byte_from_its_own_records_in_any_order(tmp_path):
@@ -121,7 +134,7 @@ def test_a_rows_command_gives_its_settings():
 
 def test_a_damaged_or_later_record_is_named(tmp_path):
     for content, message in (
-        ('{"format": 2}', "format 2: upgrade"),
+        ('{"format": 3}', "format 3: upgrade"),
         ('{"form', "line 1, is not a run record"),
     ):
         (tmp_path / "records.jsonl").write_text(content)

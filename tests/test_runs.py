@@ -14,7 +14,7 @@ from support import COMMAND, Heard, cli, interrupt_at, planned, tiny, weights
 
 from stgan_bench import events
 from stgan_bench.errors import Diverged, UserError
-from stgan_bench.runner.fingerprint import code_files
+from stgan_bench.io.text import number
 from stgan_bench.tasks.series.task import Series
 
 pytestmark = pytest.mark.usefixtures("no_plots")
@@ -25,7 +25,7 @@ LONGER = [*tiny("rcgan", iterations=600), "model.validate_every=200", "wandb.mod
 def test_the_folder_and_the_record_have_the_documented_form(tmp_path):
     run = planned(tmp_path, *RCGAN, "seed=3")
     run.execute()
-    assert run.folder.path == tmp_path / "runs" / "sines" / "rcgan" / run.config_id / "seed3"
+    assert run.folder.path == tmp_path / "runs" / "sines" / "rcgan" / run.identity.config_id / "seed3"
     files = "config.yaml history.csv report.html result.json resume.pt samples.npz spec.json weights.safetensors"
     assert sorted(path.name for path in run.folder.path.iterdir()) == files.split()
     result = json.loads(run.folder.result.read_text())
@@ -40,7 +40,7 @@ def test_the_folder_and_the_record_have_the_documented_form(tmp_path):
 
 def test_the_config_id_covers_what_training_depends_on_and_nothing_else(tmp_path):
     def config_id(*extra):
-        return planned(tmp_path, *RCGAN, *extra).config_id
+        return planned(tmp_path, *RCGAN, *extra).identity.config_id
 
     same = [
         "seed=1",
@@ -68,9 +68,11 @@ def test_seeds_differ_and_a_finished_run_is_reused(tmp_path):
     record = first.execute()
     other.execute()
     assert weights(first) != weights(other)
-    written = first.folder.result.stat().st_mtime_ns
-    assert planned(tmp_path, *RCGAN).execute() == record
-    assert first.folder.result.stat().st_mtime_ns == written
+    written = first.folder.weights.stat().st_mtime_ns
+    again = planned(tmp_path, *RCGAN).execute()
+    assert again.used > record.used
+    assert again.model_copy(update={"used": record.used}) == record
+    assert first.folder.weights.stat().st_mtime_ns == written
 
 
 def test_a_new_or_changed_metric_only_scores_again(tmp_path, monkeypatch):
@@ -85,29 +87,24 @@ def test_a_new_or_changed_metric_only_scores_again(tmp_path, monkeypatch):
     assert run.folder.weights.stat().st_mtime_ns == written
 
 
-def test_the_fingerprint_holds_what_trains_a_model_and_no_other_model_or_metric(tmp_path):
-    names = set(planned(tmp_path, *RCGAN).code_files)
-    assert {"stgan_bench.nn.gru", "stgan_bench.runner.trainer", "stgan_bench.tasks.series.scaling"} <= names
-    assert not [name for name in names if any(part in name for part in ("timegan", "metrics", "cli", "torch"))]
+def test_a_run_says_that_it_is_running_and_its_history_grows(tmp_path, monkeypatch):
+    monkeypatch.setattr("stgan_bench.runner.run.FILING_SECONDS", 0)
+    run, seen = planned(tmp_path / "outputs", *RCGAN), []
 
+    def look(label, done):
+        if label == "joint":
+            record = run.folder.read_record()
+            seen.append((record.status, record.progress, len(run.folder.read_history())))
+        if (label, done) == ("joint", 3):
+            listed = cli("runs", "model=rcgan", cwd=tmp_path, check=True).stdout
+            assert listed.split()[-6:-1] == [run.config.revision, "0", "running", "50%", "–"]
 
-def test_the_fingerprint_follows_a_users_own_imports(tmp_path, monkeypatch):
-    (tmp_path / "own_net.py").write_text("import torch\nfrom own_layers import WIDTH\n")
-    (tmp_path / "own_layers.py").write_text("WIDTH = 1\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    before = code_files(__import__("own_net").__name__)
-    (tmp_path / "own_layers.py").write_text("WIDTH = 2\n")
-    assert [name for name, hashed in code_files("own_net").items() if hashed != before[name]] == ["own_layers"]
-
-
-def test_changed_code_moves_the_earlier_run_aside(tmp_path):
-    planned(tmp_path, *RCGAN).execute()
-    run, heard = planned(tmp_path, *RCGAN), Heard()
-    run.code_files["stgan_bench.nn.gru"] = "edited"
-    with events.listening(heard):
-        assert run.execute().code_files == run.code_files
-    assert heard.notes[0].startswith("stgan_bench.nn.gru changed, so this run starts afresh")
-    assert len(list(tmp_path.glob("superseded/**/weights.safetensors"))) == 1
+    with events.listening(Heard(look)):
+        record = run.execute()
+    assert seen == [("running", done / 6, done) for done in range(1, 7)]
+    listed = cli("runs", "metric=coverage", cwd=tmp_path, check=True).stdout.split()
+    assert listed[-6:-1] == ["done", "100%", "distance", *map(number, map(record.scores.get, ["distance", "coverage"]))]
+    assert tmp_path / listed[-1] == run.folder.path
 
 
 def test_divergence_is_recorded_as_such(tmp_path):

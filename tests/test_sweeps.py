@@ -1,30 +1,26 @@
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
 import psutil
 import pytest
 import torch
-from support import COMMAND, TINY_DATA, cli, config, planned, tiny, weights
+from support import COMMAND, TINY_DATA, cli, config, planned, tiny, wait_for, weights
 
-from stgan_bench.cli import catalogue, pool
+from stgan_bench.cli import pool
 from stgan_bench.cli.slots import slots_for
-from stgan_bench.record import Record
+from stgan_bench.config import catalogue
+from stgan_bench.records.record import Record
 
 QUIET = ["wandb.mode=disabled", "device=cpu", "sweep.slots=2"]
 RCGAN = [*tiny("rcgan", iterations=700), "model.validate_every=350", *QUIET]
-
-
-def wait_for(condition, process):
-    while not (found := condition()):
-        assert process.poll() is None
-        time.sleep(0.02)
-    return found
 
 
 def records(folder):
@@ -57,6 +53,34 @@ def test_a_sweep_survives_a_killed_job_and_ctrl_c(tmp_path):
     assert weights(alone) == log.with_name("weights.safetensors").read_bytes()
     assert set(pd.read_csv(tmp_path / "outputs/leaderboards/local/leaderboard.csv").seeds) == {3}
     assert "0 left to run" in cli(*words, cwd=tmp_path, check=True).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_sigterm_to_every_process_saves_a_checkpoint(tmp_path):
+    """As `timeout`, systemd and Slurm send it."""
+    words = ["train", *tiny("rcgan", iterations=10**6), "model.validate_every=null", *QUIET, "-m"]
+    with subprocess.Popen([*COMMAND, *words], cwd=tmp_path, stdout=subprocess.PIPE) as sweep:
+        history = wait_for(lambda: next(tmp_path.glob("outputs/runs/*/*/*/*/history.csv"), None), sweep)
+        for process in (sweep, *psutil.Process(sweep.pid).children(), sweep):
+            process.terminate()
+            time.sleep(0.002)
+        sweep.communicate()
+    assert (sweep.returncode, records(tmp_path)[0].status) == (130, "interrupted")
+    assert torch.load(history.with_name("resume.pt"))["position"]["iteration"] >= 100
+
+
+@pytest.mark.parametrize(
+    "launcher", [["joblib", "hydra.launcher.n_jobs=1"], ["submitit_local"]], ids=lambda words: words[0]
+)
+def test_another_launcher_runs_every_job(launcher, tmp_path):
+    shutil.copytree(Path(__file__).parent.parent / "docs" / "example", tmp_path / "mine")
+    words = ["model=vae", *TINY_DATA["series"], "preset=quick", "model.iterations=5", *QUIET, "--config-dir=mine"]
+    result = cli(
+        "train", "-m", *words, "model.lr=1e-3,1e37,2e-3", f"hydra/launcher={launcher[0]}", *launcher[1:], cwd=tmp_path
+    )
+    assert "3 jobs: 1 failed, 2 done." in result.stdout
+    statuses = [Record.read(file).status for file in tmp_path.glob("outputs/runs/*/*/*/*/result.json")]
+    assert sorted(statuses) == ["diverged", "done", "done"]
 
 
 def test_a_diverged_job_costs_only_itself(tmp_path):
@@ -98,6 +122,7 @@ def test_every_experiment_names_real_models_and_data(name):
 )
 def test_each_job_sees_the_gpu_of_its_slot(visible, gpus, settings, expected, tmp_path, monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible) if visible else monkeypatch.delenv(
         "CUDA_VISIBLE_DEVICES", False
     )
@@ -115,8 +140,16 @@ while len([name for name in os.listdir({str(tmp_path)!r}) if name.isdigit()]) < 
     assert "".join(sorted(job.line for job in jobs)) == expected
 
 
+def test_on_rocm_each_job_sees_the_gpu_of_its_slot(monkeypatch):
+    monkeypatch.setattr(torch.version, "hip", "7.0")
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setenv("HIP_VISIBLE_DEVICES", "5,3")
+    assert [slot["HIP_VISIBLE_DEVICES"] for slot in slots_for(config("device=auto"))] == ["5", "3"]
+
+
 def test_slots_are_as_many_as_memory_allows(monkeypatch):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5 * 2**30))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5 * 2**30, total=2**40))
     assert [len(slots_for(config("sweep.slots=16", f"sweep.job_memory_gb={gb}"))) for gb in (1.5, 99)] == [
         3,
         1,
@@ -154,3 +187,13 @@ def test_tune_survives_failed_trials_resumes_and_writes_what_train_takes(tmp_pat
     assert float(best) == pytest.approx(sum(map(float, logs)) / 2, rel=1e-3)
     cli(*shlex.split(second.splitlines()[-1])[1:], "wandb.mode=disabled", cwd=tmp_path, check=True)
     assert records(tmp_path)[0].validation == float(logs[0])
+
+
+def test_the_command_that_tune_prints_trains_an_own_model(tmp_path):
+    mine = shutil.copytree(Path(__file__).parent.parent / "docs" / "example", tmp_path / "my models")
+    (mine / "search").mkdir()
+    (mine / "search" / "vae.yaml").write_text("latent: [2, 3]\n")
+    words = ["model=vae", *TINY_DATA["series"], "preset=quick", "model.iterations=5", *QUIET, f"--config-dir={mine}"]
+    said = cli("tune", *words, "trials=1", cwd=tmp_path, check=True).stdout
+    cli(*shlex.split(said.splitlines()[-1])[1:], "wandb.mode=disabled", cwd=tmp_path, check=True)
+    assert records(tmp_path)[0].model == "vae"

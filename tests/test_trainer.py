@@ -2,8 +2,10 @@
 
 import pytest
 import torch
+from support import interrupt_at
 from torch import nn
 
+from stgan_bench import events
 from stgan_bench.contracts import Model, Monitor, Phase, Update
 from stgan_bench.errors import Diverged
 from stgan_bench.nn.descent import descend
@@ -78,3 +80,25 @@ def test_the_average_is_validated_and_kept_but_not_trained_on(tmp_path):
 def test_a_loss_that_is_not_finite_is_divergence(tmp_path):
     with pytest.raises(Diverged, match="the loss loss was nan at iteration 1 of the only phase"):
         fit(tmp_path, 5, loss=float("nan"))
+
+
+def scheduled(folder, declared=True):
+    model = Counter()
+    halving = torch.optim.lr_scheduler.StepLR(model.optimizer, 3, 0.5)
+
+    def step(batch):
+        losses = model.step(batch)
+        if not declared:
+            halving.step()
+        return losses
+
+    phase = Phase("only", 9, [Update(step, lambda: torch.ones(()))], [model.optimizer], schedulers=[halving] * declared)
+    Trainer(model, [phase], None, folder / "resume.pt", checkpoint_seconds=60).fit()
+    return model.count.item(), len(model.seen)
+
+
+@pytest.mark.parametrize(("declared", "steps"), [(True, 5), (False, 9)])
+def test_a_resumed_schedule_ends_where_an_undisturbed_one_does(declared, steps, tmp_path):
+    with events.listening(interrupt_at(4)), pytest.raises(KeyboardInterrupt):
+        scheduled(tmp_path, declared)
+    assert scheduled(tmp_path, declared) == (3 * (1 + 0.5 + 0.25), steps)

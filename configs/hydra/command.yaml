@@ -18,5 +18,5 @@ hydra:
       $CONFIG
       Flags:
         --cfg job         print the resolved settings and stop
-        --config-dir DIR  add your own YAML files, and the Python files beside them
+        --config-dir DIR  add your own YAML files, and the Python files beside them; it may be repeated
         --hydra-help      Hydra's other flags

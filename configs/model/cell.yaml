@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.graph.models.cell.CELL
 _about_: CELL (Rendsburg et al., 2020), a low-rank fit of the random walk's transitions
+_revision_: 1
 _tasks_: [graph]
 
 # ${preset:quick, standard, paper}

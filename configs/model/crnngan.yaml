@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.crnngan.CRNNGAN
 _about_: C-RNN-GAN (Mogren, 2016), an autoregressive generator against a bidirectional discriminator
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

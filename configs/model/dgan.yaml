@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.demand.models.dgan.DGAN
 _about_: D-GAN (Saxena and Cao, 2019), a variational ConvLSTM forecaster with a discriminator
+_revision_: 1
 _tasks_: [demand]
 
 # ${preset:quick, standard, paper}; `paper` is our reading of the published description

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.links.models.gcngan.GCNGAN
 _about_: GCN-GAN (Lei et al., 2019), graph convolutions and an LSTM against a Wasserstein critic
+_revision_: 1
 _tasks_: [links]
 
 # ${preset:quick, standard, paper}

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.gtgan.GTGAN
 _about_: GT-GAN (Jeon et al., 2022), a normalising flow in the latent space of a continuous-time autoencoder
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; `paper` is the released command for Energy

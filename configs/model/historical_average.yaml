@@ -1,4 +1,5 @@
 _target_: stgan_bench.tasks.demand.models.baselines.HistoricalAverage
 _about_: The training mean for that weekday and time of day
+_revision_: 1
 _tasks_: [demand]
 _baseline_: true

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.mixergan.MixerGAN
 _about_: Ours, a relativistic GAN that corrects a Gaussian
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; it has no paper, so `paper` trains for longer

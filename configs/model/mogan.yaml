@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.mobility.models.mogan.MoGAN
 _about_: MoGAN (Mauro et al., 2022), a convolutional GAN on a day's origin-destination matrix
+_revision_: 1
 _tasks_: [mobility]
 
 # ${preset:quick, standard, paper}

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.graph.models.netgan.NetGAN
 _about_: NetGAN (Bojchevski et al., 2018), a Wasserstein GAN over random walks
+_revision_: 1
 _tasks_: [graph]
 
 # ${preset:quick, standard, paper}

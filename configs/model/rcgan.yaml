@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.rcgan.RCGAN
 _about_: RCGAN (Esteban et al., 2017), a recurrent generator against a recurrent discriminator
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.trajectories.models.socialgan.SocialGAN
 _about_: SocialGAN (Gupta et al., 2018), an LSTM encoder and decoder with pooling across a scene
+_revision_: 1
 _tasks_: [trajectories]
 
 # ${preset:quick, standard, paper}; `paper` is the released pooling checkpoints' recipe

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.demand.models.stresnet.STResNet
 _about_: ST-ResNet (Zhang et al., 2017), residual convolutions over recent, daily and weekly frames
+_revision_: 1
 _tasks_: [demand]
 
 # ${preset:quick, standard, paper}

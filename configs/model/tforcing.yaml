@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.forcing.Forcing
 _about_: T-Forcing (Graves, 2013), a recurrent network trained to predict the next step
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; no recipe was published for these data

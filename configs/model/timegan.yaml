@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.timegan.TimeGAN
 _about_: TimeGAN (Yoon et al., 2019), a GAN in the latent space of a recurrent autoencoder
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.wavegan.WaveGAN
 _about_: WaveGAN (Donahue et al., 2019), a convolutional Wasserstein GAN
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

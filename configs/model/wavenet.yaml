@@ -1,5 +1,6 @@
 _target_: stgan_bench.tasks.series.models.wavenet.WaveNet
 _about_: WaveNet (van den Oord et al., 2016), dilated causal convolutions
+_revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; no recipe was published for these data

@@ -1,4 +1,5 @@
 _task_: demand
+_revision_: 1
 _offline_: toy_grid
 minutes: 60  # in a slot
 horizon: 1  # slots ahead

@@ -1,4 +1,5 @@
 _task_: links
+_revision_: 1
 _offline_: toy_links
 targets: 50  # the last snapshots, which test
 validation: 50  # those before them

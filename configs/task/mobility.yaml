@@ -1,4 +1,5 @@
 _task_: mobility
+_revision_: 1
 _offline_: toy_od
 weekdays: []  # such as [sat,sun]; empty means all
 months: []  # such as [6,7,8]

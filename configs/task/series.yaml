@@ -1,4 +1,5 @@
 _task_: series
+_revision_: 1
 _offline_: goog  # offered when a download fails
 window: 24
 holdout: true  # 0 trains on everything, as the papers do

@@ -1,4 +1,5 @@
 _task_: trajectories
+_revision_: 1
 _offline_: toy_crowd
 observed: 8
 predicted: 12

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -17,7 +17,7 @@ from stgan_bench import events
 from stgan_bench.io.text import number
 
 if TYPE_CHECKING:
-    from stgan_bench.record import Record
+    from stgan_bench.records.record import Record
 
 # Names are users' text, never markup; and a path on one line can be copied.
 console = Console(markup=False, highlight=False, emoji=False)
@@ -105,6 +105,19 @@ def showing_progress() -> Iterator[None]:
     )
     with bars, events.listening(Bars(bars)):
         yield
+
+
+def show_whole(table: Table) -> None:
+    """Wider than the terminal if need be, so that no path is cut."""
+    table.width = console.measure(table, options=console.options.update_width(10_000)).maximum
+    console.print(table, crop=False)
+
+
+def show_damage(messages: Sequence[str]) -> None:
+    for message in messages:
+        say(message, "red")
+    if messages:
+        say(f"Records left out because they cannot be read: {len(messages)}. Their train commands mend them.", "red")
 
 
 def show_facts(facts: Mapping[str, str]) -> None:

@@ -19,6 +19,7 @@ COMMANDS = {
     "sample": ("Write synthetic data from a finished run", ""),
     "tune": ("Search a model's settings on the validation split", "model data preset search"),
     "leaderboard": ("Build tables and a page from run records; check for regressions", ""),
+    "runs": ("List every run, with its status, progress, score and folder", ""),
     "list": ("Show the tasks, models and data sets, and what fits what", ""),
     "data": ("Download and describe a data set; export its splits", "data"),
 }
@@ -42,10 +43,16 @@ def main() -> None:
         dispatch(sys.argv[1:])
 
 
+def _terminate(*_: object) -> None:
+    """As one Ctrl-C. It often comes twice, as to a process and then its group, and a second would not wait to save."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.raise_signal(signal.SIGINT)
+
+
 @contextmanager
 def reporting_errors(words: Sequence[str]) -> Iterator[None]:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell turns it off for background jobs
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         yield
     except KeyboardInterrupt:
@@ -78,20 +85,22 @@ def dispatch(words: list[str]) -> None:
 
     import hydra
 
-    from stgan_bench.cli import catalogue, compose
     from stgan_bench.cli.arguments import Arguments
+    from stgan_bench.config import catalogue, compose
+    from stgan_bench.config.overrides import search_path
 
     arguments = Arguments.parse(rest, COMMANDS[command][1].split())
     if {"-m", "--multirun"} & set(arguments.flags) and command != "train":
         raise UserError(f"Only train sweeps with -m; {command} does not.")
-    sys.argv[1:] = [*arguments.overrides, *arguments.flags]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors come back here, to be told in one line
-    with compose.explained(command, arguments.overrides), _lazy_help_allowed():
+    with catalogue.including(arguments.config_dirs), compose.explained(command, arguments.overrides), _lazy_help():
+        completing = {"-sc", "--shell-completion"} & set(arguments.flags)
+        sys.argv[1:] = [*arguments.overrides, *([] if completing else search_path()), *arguments.flags]
         hydra.main(str(catalogue.CONFIGS), command, version_base="1.3")(_run_command)()
 
 
 @contextmanager
-def _lazy_help_allowed() -> Iterator[None]:
+def _lazy_help() -> Iterator[None]:
     """Hydra 1.3 gives a flag a help text that is no string, which the argparse of Python 3.14 alone refuses."""
     if sys.version_info >= (3, 15):
         yield
@@ -103,18 +112,20 @@ def _lazy_help_allowed() -> Iterator[None]:
         del argparse.ArgumentParser._check_help  # type: ignore[attr-defined]  # the inherited one shows again
 
 
-def _run_command(config: object) -> None:
+def _run_command(config: object) -> object:
+    """A job of another launcher starts here too, and returns its folder."""
     from hydra.core.hydra_config import HydraConfig
     from hydra.types import RunMode
 
-    from stgan_bench.cli import catalogue
+    from stgan_bench.config import catalogue
 
     hydra = HydraConfig.get()
-    catalogue.add_user_dir(None)  # a job on a cluster starts here
+    folders = [place.removeprefix("file://") for place in hydra.searchpath if place.startswith("file://")]
     command = importlib.import_module(f"stgan_bench.cli.commands.{hydra.job.config_name}")
     alone = hydra.mode == RunMode.RUN  # on a cluster, the sweep that submitted the job reports its error
-    with reporting_errors([str(hydra.job.config_name), *hydra.overrides.task]) if alone else nullcontext():
-        command.run(list(hydra.overrides.task))
+    words = [str(hydra.job.config_name), *hydra.overrides.task]
+    with catalogue.including(folders), reporting_errors(words) if alone else nullcontext():
+        return command.run(list(hydra.overrides.task))
 
 
 def _completion(words: list[str]) -> list[str]:
@@ -131,7 +142,7 @@ def _completion(words: list[str]) -> list[str]:
 
 
 def _offline_offer(words: Sequence[str]) -> str:
-    from stgan_bench.cli import catalogue
+    from stgan_bench.config import catalogue
 
     chosen = next((word[5:] for word in words if word.startswith("data=")), "").split(",")[0]
     offline = catalogue.entries("data").get(chosen, {}).get("_offline_")

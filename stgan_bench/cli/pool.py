@@ -15,10 +15,11 @@ from pathlib import Path
 from queue import Queue
 from typing import Literal
 
-from stgan_bench.cli.slots import Slot
 from stgan_bench.runner.config import RunConfig
 
+type Slot = dict[str, str]  # the environment that one job at a time gets
 WORKER = [sys.executable, "-m", "stgan_bench.cli.worker"]
+FOLDER, INTERRUPTED = "Folder: ", 130  # a line that a job prints, and an exit code
 GRACE_SECONDS = 30  # for a job to reach the end of its iteration and save
 
 
@@ -30,6 +31,19 @@ class Job:
     goal: Literal["execute", "validate"] = "execute"
     state: Literal["queued", "running", "done", "failed", "stopped"] = "queued"
     line: str = ""  # the last that it printed, or the cause of its death
+    code: dict[str, str] | None = None  # if given, it refuses to train under any other
+
+    def hear(self, line: str) -> None:
+        """An edit since the sweep was planned gives the job another folder, which it names before it trains."""
+        if line.startswith(FOLDER):
+            if self.goal == "execute":
+                self.log = Path(json.loads(line.removeprefix(FOLDER))) / self.log.name
+            return
+        self.line = line.strip() or self.line
+        with suppress(OSError):
+            self.log.parent.mkdir(parents=True, exist_ok=True)
+            with self.log.open("a", encoding="utf-8") as log:
+                log.write(line)
 
 
 class Pool:
@@ -64,17 +78,13 @@ class Pool:
             self.on_change(job)
             with suppress(BrokenPipeError), process:  # it may have died before it read its config
                 for line in process.stdout or ():
-                    job.line = line.strip() or job.line
-                    # The file is not held open, because the job may move its folder aside.
-                    with suppress(OSError):
-                        job.log.parent.mkdir(parents=True, exist_ok=True)
-                        with job.log.open("a", encoding="utf-8") as log:
-                            log.write(line)
+                    job.hear(line)
                 process.wait()
             self.running.discard(process)
         finally:
             self.free.put(slot)
-        job.state = "done" if process.returncode == 0 else "stopped" if self.stopping else "failed"
+        stopped = self.stopping or process.returncode == INTERRUPTED
+        job.state = "done" if process.returncode == 0 else "stopped" if stopped else "failed"
         if process.returncode < 0:
             cause = signal.Signals(-process.returncode).name
             job.line = f"Killed by {cause}" + (": out of memory, or by hand." if cause == "SIGKILL" else ".")
@@ -96,7 +106,8 @@ class Pool:
         self.running.add(process)
         device = job.config.device.partition(":")[0]  # its slot's GPU is the only one that it sees
         with suppress(OSError):
-            print(json.dumps(job.config.model_dump(mode="json") | {"device": device}), file=process.stdin, flush=True)
+            config = job.config.model_dump(mode="json") | {"device": device}
+            print(json.dumps({"config": config, "code": job.code}), file=process.stdin, flush=True)
         return process
 
     def _stop(self) -> None:

@@ -11,9 +11,11 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, Floa
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
 from optuna.trial import FrozenTrial, TrialState
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
 from stgan_bench.cli.pool import Job, Pool
 from stgan_bench.cli.slots import slots_for
+from stgan_bench.config import compose
+from stgan_bench.config.overrides import typed
 from stgan_bench.errors import UserError
 from stgan_bench.io.atomic import write_text
 from stgan_bench.io.digest import digest
@@ -55,21 +57,21 @@ class Search:
         if not self.base.data.split["validation"]:
             raise UserError("A search needs a validation split: leave data.holdout on.")
         self._config({name: self.config.model.get(name) for name in self.space})  # refuses a mistyped name
-        identity = digest(self.base.config_id, self.base.code_files, space, list(seeds))
+        identity = digest(self.base.identity.config_id, space, list(seeds))
         self.folder = (
             self.config.output_dir / "tuning" / self.config.data["_name_"] / self.config.model["_name_"] / identity
         )
 
     def _config(self, params: Mapping[str, Any], **fields: Any) -> RunConfig:
-        chosen = [compose.as_override(f"model.{name}", value) for name, value in params.items()]
+        chosen = [typed(f"model.{name}", value) for name, value in params.items()]
         values = compose.run_values([*self.overrides, *chosen], "tune")
-        return check(RunConfig, {key: values[key] for key in RunConfig.model_fields} | fields)
+        return check(RunConfig, {key: values[key] for key in RunConfig.model_fields if key in values} | fields)
 
     def run(self, trials: int) -> FrozenTrial:
         self.folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(self.folder / ".lock"):
             study = self._study()
-            ended = sum("interrupted" not in t.user_attrs for t in study.trials if t.state.is_finished())
+            ended = len(study.get_trials(states=[TrialState.COMPLETE, TrialState.FAIL]))
             pool = Pool(slots_for(self.config), lambda job: None)
             display.say(f"{trials} trials, {max(trials - ended, 0)} left to run, {pool.size} at a time.")
             pool.each(lambda _: self._try(study, pool), range(trials - ended))
@@ -93,8 +95,7 @@ class Search:
             preset = {name: self.config.model[name] for name in self.space}
             study.enqueue_trial({name: value for name, value in preset.items() if _takes(self.space[name], value)})
         for trial in study.get_trials(states=[TrialState.RUNNING]):  # cut short: their checkpoints are waiting
-            optuna.Trial(study, trial._trial_id).set_user_attr("interrupted", True)
-            study.tell(trial.number, state=TrialState.FAIL)
+            study.tell(trial.number, state=TrialState.PRUNED)  # neither a result nor a failure
             study.enqueue_trial(trial.params)
         return study
 
@@ -109,7 +110,8 @@ class Search:
         for seed in self.seeds:
             with self.planning:
                 config = self._config(trial.params, seed=seed, output_dir=self.folder)
-            job = Job(label, config, self.folder / "logs" / f"trial{trial.number}-seed{seed}.txt", "validate")
+            log = self.folder / "logs" / f"trial{trial.number}-seed{seed}.txt"
+            job = Job(label, config, log, "validate", code=self.base.identity.code_files)
             pool.run(job)
             if job.state == "failed":
                 study.tell(trial, state=TrialState.FAIL)

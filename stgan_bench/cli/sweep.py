@@ -5,27 +5,32 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import batched, zip_longest
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-import filelock
 from hydra.plugins.launcher import Launcher
 
 from stgan_bench import events
-from stgan_bench.cli import compose, display, job_table
+from stgan_bench.cli import display, job_table
 from stgan_bench.cli.commands.leaderboard import show_tables
 from stgan_bench.cli.pool import Job, Pool
 from stgan_bench.cli.slots import slots_for
+from stgan_bench.config import compose
 from stgan_bench.contracts import Dataset
-from stgan_bench.errors import UserError, describe
+from stgan_bench.errors import Damaged, UserError, describe
 from stgan_bench.leaderboard import formats
 from stgan_bench.leaderboard.build import Leaderboard
-from stgan_bench.leaderboard.store import read_records
-from stgan_bench.record import Record
+from stgan_bench.leaderboard.store import Found
+from stgan_bench.records.record import Record
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.folder import RunFolder
-from stgan_bench.runner.run import Run, load_data
-from stgan_bench.runner.tracking import log_table
+from stgan_bench.runner.machine import environment
+from stgan_bench.runner.parts import load_data
+from stgan_bench.runner.run import Run, mark_used
+from stgan_bench.runner.scored import FOLDERS
+from stgan_bench.runner.tracking import OF_ONE_PROCESS, log_table
 
 CLUSTER_JOBS = 64  # submitted at once, unless sweep.slots says otherwise
 
@@ -34,8 +39,16 @@ CLUSTER_JOBS = 64  # submitted at once, unless sweep.slots says otherwise
 class Planned:
     job: Job
     overrides: Sequence[str]
-    folder: RunFolder
     record: Record  # as it would begin
+
+    @property
+    def folder(self) -> RunFolder:
+        return RunFolder(self.job.log.parent)
+
+    def status(self) -> str | None:
+        with suppress(Damaged, OSError):
+            return Record.read(self.folder.result).status
+        return None
 
 
 def run_sweep(sweep: Sequence[Sequence[str]], cluster: Launcher | None) -> None:
@@ -49,12 +62,20 @@ def run_sweep(sweep: Sequence[Sequence[str]], cluster: Launcher | None) -> None:
         display.say(f"Dry run of {len(jobs)} jobs: {job_table.tally(jobs)}.")
         return
 
-    with job_table.watching(jobs) as changed:
+    for planned in plans:
+        if planned.job.state != "queued":
+            _reuse(planned)
+    with job_table.watching(jobs) as changed, environment(dict.fromkeys(OF_ONE_PROCESS)):
         if cluster:
             display.say(f"{len(jobs)} jobs, {len(left)} to submit. If this command stops, submitted jobs go on.")
+            # A cluster takes each job alone, since waiting on a whole array ends at its first dead job. Other
+            # launchers may run jobs in this process, where Hydra has one current job: they get one batch.
+            singly = "submitit" in type(cluster).__module__
+            batches = batched(enumerate(left), 1 if singly else max(len(left), 1), strict=False)
             with ThreadPool(config.sweep.slots or CLUSTER_JOBS) as threads:
-                for job in threads.imap_unordered(lambda item: _submit(cluster, *item), enumerate(left)):
-                    changed(job)
+                for ended in (threads.imap_unordered if singly else map)(partial(_submit, cluster), batches):
+                    for job in ended:
+                        changed(job)
         else:
             pool = Pool(slots_for(max((job.config for job in jobs), key=lambda c: c.threads)), changed)
             display.say(f"{len(jobs)} jobs, {len(left)} left to run, {pool.size} at a time.")
@@ -96,7 +117,7 @@ def plan(sweep: Sequence[Sequence[str]], on_cluster: bool = False) -> list[Plann
         job = Job(label, config, run.folder.log)
         if stored := run.finished():
             job.state, job.line = "done" if stored.status == "done" else "failed", stored.error or ""
-        plans.setdefault(run.folder.path, Planned(job, sweep[index], run.folder, record))
+        plans.setdefault(run.folder.path, Planned(job, sweep[index], record))
     if not plans:
         raise misfits[0] if misfits else UserError("The sweep has no jobs.")
     if misfits:
@@ -105,31 +126,45 @@ def plan(sweep: Sequence[Sequence[str]], on_cluster: bool = False) -> list[Plann
     return list(plans.values())
 
 
-def _submit(cluster: Launcher, index: int, planned: Planned) -> Job:
-    """One submission for each job: waiting on a whole array ends at its first dead job."""
-    job = planned.job
-    job.state = "running"
+def _reuse(planned: Planned) -> None:
+    with planned.folder.locked():
+        mark_used(planned.folder, Record.read(planned.folder.result), planned.job.config)
+
+
+def _submit(cluster: Launcher, batch: Sequence[tuple[int, Planned]]) -> list[Job]:
+    """A job is done if the record in its folder says so, whatever the launcher says."""
+    plans, lost = [planned for _, planned in batch], "The launcher did not run it."
+    for planned in plans:
+        planned.job.state = "running"
     try:
-        cluster.launch([planned.overrides], initial_job_idx=index)[0].return_value  # noqa: B018 (it raises the job's error)
-        job.state = "done"
+        results = list(cluster.launch([planned.overrides for planned in plans], initial_job_idx=batch[0][0]))
     except Exception as error:
-        job.state, job.line = "failed", describe(error)
-    _record_death(planned)
-    return job
+        results, lost = [], describe(error)
+    for planned, result in zip_longest(plans, results):
+        job = planned.job
+        job.line = lost
+        try:
+            job.log = result.return_value / job.log.name if result else job.log  # that raises the job's error
+        except Exception as error:
+            job.line = describe(error)
+        job.state = "done" if planned.status() == "done" else "failed"
+        _record_death(planned)
+    return [planned.job for planned in plans]
 
 
 def _record_death(planned: Planned) -> None:
     """A job that raised has recorded why. One that was killed could not."""
     if planned.job.state == "failed":
-        with suppress(filelock.Timeout, OSError), planned.folder.locked(wait=False):
+        with suppress(Damaged, OSError), planned.folder.locked(wait=False):
             record = planned.folder.read_record() or planned.record
-            if record.status == "interrupted":
-                record.status, record.error = "failed", planned.job.line
+            if record.status in ("running", "interrupted") and record.config_id == planned.folder.path.parent.name:
+                record.status, record.error = "failed", FOLDERS.sub("", planned.job.line)
                 record.write(planned.folder.result)
 
 
 def _show_leaderboard(output_dir: Path, plans: Sequence[Planned]) -> None:
-    leaderboard, folder = Leaderboard(read_records(output_dir)), output_dir / "leaderboards" / "local"
+    found = Found.in_(output_dir)
+    leaderboard, folder = Leaderboard(found.records), output_dir / "leaderboards" / "local"
     leaderboard.write(folder)
     swept = {(planned.record.data_hash, planned.record.preset) for planned in plans}
     rows = [row for row in leaderboard.rows if (row.first.data_hash, row.first.preset) in swept]
@@ -137,5 +172,6 @@ def _show_leaderboard(output_dir: Path, plans: Sequence[Planned]) -> None:
     touched = [(table, board) for table, board in boards if set(board.rows) & set(rows)]
     own_preset = [table for table, board in touched if board.preset in {preset for _, preset in swept}]
     show_tables(own_preset or [table for table, _ in touched], folder)
+    display.show_damage(found.damaged)
     with display.showing_progress():
-        log_table(plans[0].job.config.wandb, output_dir / "sweeps", formats.COLUMNS, list(formats.long_form(rows)))
+        log_table(plans[0].job.config.wandb, output_dir / "sweeps", formats.COLUMNS, list(leaderboard.long_form(rows)))

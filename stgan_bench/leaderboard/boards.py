@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stgan_bench.leaderboard.rows import Row, Spread
-from stgan_bench.record import MetricInfo
+from stgan_bench.records.record import MetricInfo
 
 TIE_ERRORS = 2  # a difference within this many standard errors is a tie
 PRESET_ORDER = {"standard": 0, "paper": 1, "quick": 2}
@@ -46,7 +46,7 @@ class Board:
             return self.sign * spread.mean if spread else float("inf")
 
         families = defaultdict(list)
-        for row in sorted(self.rows, key=lambda row: ("copies" in row.flags, signed(row.validation))):
+        for row in sorted(self.rows, key=lambda row: (row.superseded, "copies" in row.flags, signed(row.validation))):
             families[row.first.model, row.first.kind, row.first.published].append(row)
         ordered = sorted(
             families.values(), key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by)))
@@ -68,7 +68,7 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
     """Baselines and samples made elsewhere do not depend on a preset, so they stand in each preset's board."""
     by_data = defaultdict(list)
     for row in rows:
-        by_data[row.first.task, row.first.data, row.first.data_hash].append(row)
+        by_data[row.first.task, row.first.data, row.first.values_hash].append(row)
     boards = []
     for group in by_data.values():
         trained = [row for row in group if row.first.kind == "model"]
@@ -77,12 +77,14 @@ def boards_of(rows: Sequence[Row]) -> list[Board]:
                 (row for row in group if row.first.kind != "model"),
                 key=lambda row: (len(row.scores), row.first.preset == preset, len(row.done)),
             )
-            fullest = {(row.first.model, row.first.kind, row.variant, row.first.published): row for row in guests}
+            fullest = {
+                (r.first.model, r.first.kind, r.variant, r.first.published, r.superseded and r): r for r in guests
+            }
             boards.append(Board(preset, [row for row in trained if row.first.preset == preset] + [*fullest.values()]))
     titles = Counter(board.title for board in boards)
     for board in boards:
         if titles[board.title] > 1:  # the same name, for data that has changed
-            board.title += f" · hash {board.rows[0].first.data_hash}"
+            board.title += f" · hash {board.rows[0].first.values_hash}"
     return sorted(
         boards, key=lambda b: (b.task != "series", b.task, b.data, b.data_variant, PRESET_ORDER.get(b.preset, 3))
     )

@@ -1,13 +1,13 @@
 """Every file of a leaderboard, from run records alone, and byte for byte the same each time."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import filelock
 
-from stgan_bench.errors import UserError, unknown
 from stgan_bench.io import figures
 from stgan_bench.io.atomic import write_bytes, write_text
 from stgan_bench.io.pages import inline_image, render
@@ -15,35 +15,31 @@ from stgan_bench.leaderboard import formats
 from stgan_bench.leaderboard.boards import boards_of
 from stgan_bench.leaderboard.chart import quality_against_time
 from stgan_bench.leaderboard.layout import LEGEND, fold_tables, layout
-from stgan_bench.leaderboard.rows import rows_of
+from stgan_bench.leaderboard.rows import Row, rows_of
 from stgan_bench.leaderboard.store import write_records
-from stgan_bench.record import Record
-
-
-def select(records: Sequence[Record], models: Collection[str], data: Collection[str]) -> list[Record]:
-    for kind, wanted in (("model", models), ("data", data)):
-        present = {getattr(record, kind) for record in records}
-        if absent := sorted(set(wanted) - present):
-            raise unknown(f"{kind} among these runs:", absent[0], present)
-    chosen = [r for r in records if (not models or r.model in models) and (not data or r.data in data)]
-    if not chosen:
-        raise UserError("No run matches these filters.")
-    return chosen
+from stgan_bench.records.record import Record
 
 
 @dataclass
 class Leaderboard:
     records: Sequence[Record]
     metrics: Collection[str] = ()  # all, if empty
+    earlier: bool = False  # whether to show what earlier code or earlier defaults trained
 
     def __post_init__(self) -> None:
-        scored = {name for record in self.records for name in record.scores}
-        if absent := sorted(set(self.metrics) - scored):
-            raise unknown("metric among these runs:", absent[0], scored)
-        self.rows = rows_of(self.records)
+        self.rows = rows_of(self.records, self.earlier)
         self.boards = boards_of(self.rows)
         layouts = [*fold_tables(self.boards), *(layout(board, self.metrics) for board in self.boards)]
         self.layouts = sorted(layouts, key=lambda table: (table.task != "series", table.task))
+
+    def long_form(self, rows: Sequence[Row] | None = None) -> Iterator[list[Any]]:
+        """A baseline stands in several boards, and gets the rank that it has in its own preset's."""
+        ranks: dict[Row, str] = {}
+        for board in self.boards:
+            ranks |= {
+                row: rank for row, rank in board.ranks.items() if row not in ranks or row.first.preset == board.preset
+            }
+        return formats.long_form(self.rows if rows is None else rows, ranks, self.metrics)
 
     def write(self, folder: Path, figure_format: str | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -58,7 +54,7 @@ class Leaderboard:
                             folder / "figures" / f"{name}.{figure_format}", figures.encode(figure, figure_format)
                         )
             write_records(folder, self.records)
-            write_text(folder / "leaderboard.csv", formats.as_csv(formats.long_form(self.rows, self.metrics)))
+            write_text(folder / "leaderboard.csv", formats.as_csv(self.long_form()))
             write_text(folder / "leaderboard.md", formats.as_markdown(self.layouts))
             write_text(folder / "leaderboard.tex", formats.as_latex(self.layouts))
             page = render("leaderboard.html", tables=self.layouts, charts=charts, legend=LEGEND)

@@ -2,17 +2,20 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from stgan_bench.io.text import for_latex, for_markdown, for_spreadsheet
 from stgan_bench.leaderboard.layout import LEGEND, Layout, Line
 from stgan_bench.leaderboard.rows import Row, Spread
 
-COLUMNS = ("task", "data", "model", "variant", "preset", "metric", "mean", "std", "seeds", "train_seconds")
+COLUMNS = (
+    *("task", "data", "model", "variant", "preset", "metric", "mean", "std", "seeds", "train_seconds"),
+    *("revision", "rank", "flags"),
+)
 
 
-def long_form(rows: Sequence[Row], only: Collection[str] = ()) -> Iterator[list[Any]]:
+def long_form(rows: Sequence[Row], ranks: Mapping[Row, str], only: Collection[str] = ()) -> Iterator[list[Any]]:
     """A line for each row and metric. Failed and diverged seeds are counted as the metric `failed_seeds`."""
     for row in rows:
         first, seconds = row.first, row.train_seconds
@@ -20,9 +23,10 @@ def long_form(rows: Sequence[Row], only: Collection[str] = ()) -> Iterator[list[
         if row.failed:
             scores["failed_seeds"] = Spread(len(row.failed), None, len(row.records))
         model = f"{first.model} (published)" if first.published else first.model
+        standing = [first.revision, int(ranks[row].rstrip("=")) if row in ranks else None, " ".join(row.flags)]
         for name, score in scores.items():
             figures = [score.mean, score.std, score.seeds, None if seconds is None else round(seconds, 1)]
-            yield [first.task, first.data, model, row.variant, first.preset, name, *figures]
+            yield [first.task, first.data, model, row.variant, first.preset, name, *figures, *standing]
 
 
 def as_csv(lines: Iterator[list[Any]]) -> str:

@@ -78,6 +78,8 @@ def _name(row: Row, board: Board) -> tuple[str, str]:
     own_settings = [setting.removeprefix("model.") for setting in first.variant if setting not in board.data_variant]
     kind = {"baseline": ["baseline"], "external": ["made elsewhere"], "model": []}[first.kind]
     remarks = [*kind, *(["published by stgan-bench"] if first.published else []), *row.flags]
+    if row.superseded:
+        remarks.append(f"revision {first.revision} in {first.config_id}, last used {first.used[:10]}")
     return " ".join([first.model, *own_settings]), ", ".join(remarks)
 
 
@@ -115,8 +117,11 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
 def _notes(board: Board) -> Iterator[str]:
     if not any(row.first.kind == "baseline" for row in board.rows):
         yield "No baseline has run on this split. Train one (stgan-bench list names them), or add published=true."
-    if outdated := sum(row.outdated for row in board.rows):
-        yield f"Runs left out because earlier code or earlier defaults trained them: {outdated}."
+    hidden = [(row, other) for row in board.rows for other in row.others if other not in board.rows]
+    if count := sum(len(other.records) for row, other in hidden if other.used <= row.used):
+        yield f"Runs left out because earlier code or earlier defaults trained them: {count}. revisions=all shows them."
+    if count := sum(len(other.records) for row, other in hidden if other.used > row.used):
+        yield f"Newer runs that are not finished, and so not shown: {count}."
     if any(row.first.kind == "model" and len(row.done) == 1 for row in board.ranks):
         yield "With one seed the noise is unknown, and so a rank is provisional."
 

@@ -1,6 +1,6 @@
 """Each stored row's rank score against today's, within the noise that its seeds show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,9 @@ from stgan_bench.leaderboard.rows import Row, Spread
 # errors, times the 1.5 by which ten seeds can understate the spread (the 90% bound of its χ² interval).
 STANDARD_ERRORS, SMALLEST_SHARE = 6, 0.02
 HEADINGS = ("data", "model", "preset", "score", "verdict", "stored", "now", "change", "tolerance")
-type Verdict = Literal["ok", "better", "new", "worse", "failed seed", "copies", "missing", "other data", "other metric"]
+type Verdict = Literal[
+    "ok", "better", "new", "worse", "failed seed", "copies", "missing", "stale", "other data", "other metric"
+]
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Change:
     @property
     def exit_code(self) -> int:
         """1 for a regression, and 2 where the two cannot be compared."""
-        return 0 if self.verdict in ("ok", "better", "new") else 2 if self.verdict.startswith("other") else 1
+        if self.verdict in ("stale", "other data", "other metric"):
+            return 2
+        return int(self.verdict not in ("ok", "better", "new"))
 
     def cells(self) -> list[str]:
         first = self.row.first
@@ -35,29 +39,35 @@ class Change:
         return [*names, *map(number, (before, after, change, self.tolerance))]
 
 
-def compare(stored: Sequence[Row], current: Sequence[Row]) -> list[Change]:
+def compare(
+    stored: Sequence[Row], current: Sequence[Row], is_stale: Callable[[Row], bool] = lambda row: False
+) -> list[Change]:
     def key(row: Row) -> tuple[str, ...]:
         return row.first.task, row.first.data, row.first.model, row.variant, row.first.preset
 
     def latest(rows: Sequence[Row]) -> dict[tuple[str, ...], Row]:
-        own = (row for row in rows if not row.first.published)
-        return {key(row): row for row in sorted(own, key=lambda row: max(r.started for r in row.records))}
+        own = (row for row in rows if not (row.first.published or row.superseded))
+        return {key(row): row for row in sorted(own, key=lambda row: row.used)}
 
     before, after = latest(stored), latest(current)
     return [
-        _judge(before[name], after.get(name))
+        _judge(before[name], after.get(name), is_stale)
         if name in before
         else Change(after[name], "new", after=after[name].scores.get(after[name].first.rank_by))
         for name in sorted(before | after)
     ]
 
 
-def _judge(old: Row, new: Row | None) -> Change:
+def _judge(old: Row, new: Row | None, is_stale: Callable[[Row], bool]) -> Change:
+    if new:  # what was tried last is what counts, finished or not
+        new = max([new, *new.others], key=lambda row: row.used)
     metric = old.first.rank_by
     before, after = old.scores.get(metric), new.scores.get(metric) if new else None
     if new is None:
         return Change(old, "missing", before)
-    if new.first.data_hash != old.first.data_hash:
+    if is_stale(new):
+        return Change(old, "stale", before, after)
+    if new.first.values_hash != old.first.values_hash:
         return Change(old, "other data", before, after)
     if {record.seed for record in new.failed} - {record.seed for record in old.failed}:
         return Change(old, "failed seed", before, after)

@@ -1,12 +1,12 @@
-"""Records to rows. A row holds each seed once, from one version of the training code and of each metric."""
+"""Records to rows. A row holds each seed once, from one folder name and one version of each metric."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from stgan_bench.record import MetricInfo, Record
+from stgan_bench.records.record import MetricInfo, Record
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,25 @@ class Spread:
 @dataclass(eq=False)
 class Row:
     records: list[Record]  # one for each seed, in order
-    outdated: int = 0  # seeds left out, because other code or other defaults trained them
+    others: list[Row] = field(default_factory=list)  # of the same command, under other code or other defaults
+    superseded: bool = False  # it is one of those
 
     def __post_init__(self) -> None:
-        self.first = self.records[0]
+        self.first = max(self.records, key=lambda record: record.used)  # its variant is against today's defaults
         self.done = [record for record in self.records if record.status == "done"]
         self.failed = [record for record in self.records if record.status in ("failed", "diverged")]
 
     @property
     def variant(self) -> str:
         return " ".join(self.first.variant)
+
+    @property
+    def has_outcome(self) -> bool:
+        return any(record.status in ("done", "diverged") for record in self.records)
+
+    @property
+    def used(self) -> str:
+        return self.first.used
 
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
@@ -78,18 +87,28 @@ class Row:
         return sorted({flag for record in self.done for flag in record.flags})
 
 
-def rows_of(records: Iterable[Record]) -> list[Row]:
-    groups = defaultdict(list)
+def rows_of(records: Iterable[Record], earlier: bool = False) -> list[Row]:
+    """For each command, the row that was last trained or reused. One with no outcome yet hides no other."""
+    by_name = defaultdict(list)
     for r in records:
+        by_name[r.task, r.data, r.model, r.preset, r.config_id, r.code, r.data_hash, r.published].append(r)
+    by_command = defaultdict(list)
+    for row in (_row(by_name[name]) for name in sorted(by_name)):
+        r = row.first
         variant = tuple(setting for setting in r.variant if not setting.startswith("data.path="))
-        groups[r.task, r.data, r.data_hash, r.preset, r.model, variant, r.published].append(r)
-    return [_row(groups[key]) for key in sorted(groups)]
+        by_command[r.task, r.data, r.values_hash, r.preset, r.model, variant, r.published].append(row)
+    rows = []
+    for command in sorted(by_command):
+        shown, *others = sorted(by_command[command], key=lambda row: (row.has_outcome, row.used), reverse=True)
+        shown.others = others
+        for row in others:
+            row.superseded = True
+        rows += [shown, *others] if earlier else [shown]
+    return rows
 
 
 def _row(records: list[Record]) -> Row:
     # The order decides between duplicates, so it must not depend on where the records were found.
-    records.sort(key=lambda r: (r.started, r.code, r.config_id, sorted(r.scores.items())))
-    version = records[-1].code, records[-1].config_id
-    current = [record for record in records if (record.code, record.config_id) == version]
-    by_seed = {r.seed: r for r in sorted(current, key=lambda r: (r.status == "done", len(r.scores)))}
-    return Row([by_seed[seed] for seed in sorted(by_seed)], len({r.seed for r in records} - set(by_seed)))
+    order = sorted(records, key=lambda r: (r.status == "done", r.used, len(r.scores), sorted(r.scores.items())))
+    by_seed = {record.seed: record for record in order}
+    return Row([by_seed[seed] for seed in sorted(by_seed)])

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from stgan_bench.errors import UserError
+from stgan_bench.nn.fast.products import product
 
 MAX_SIZE = 10_000  # the covariance takes size² memory and size³ time
 
@@ -37,12 +38,13 @@ class Gaussian(nn.Module):
         mean = total / count
         variances, axes = torch.linalg.eigh(products.div_(count).addr_(mean, mean, alpha=-1))
         self.mean.copy_(mean)
-        self.axes.copy_(axes)
+        # An eigenvector's sign is the library's whim, and would give each CPU other noise along that axis.
+        self.axes.copy_(axes.where(torch.linspace(1, 2, len(axes)).to(axes).square() @ axes >= 0, -axes))
         self.deviations.copy_(variances.clamp_min(0).sqrt())
 
     def along_axes(self, rows: Tensor, gains: Tensor) -> Tensor:
         """Each row stretched along the axes. Its entries keep their places, unlike its coordinates'."""
-        return (rows @ self.axes * gains) @ self.axes.T
+        return product(product(rows, self.axes) * gains, self.axes.T)
 
     def colour(self, noise: Tensor) -> Tensor:
         """Standard normal rows to rows of this Gaussian."""

@@ -5,6 +5,8 @@ from typing import Any, override
 import torch
 from torch import Tensor, nn
 
+from stgan_bench.nn.fast.products import Linear, product
+
 
 class _Tanh(torch.autograd.Function):
     @staticmethod
@@ -44,7 +46,7 @@ class _OneWeightGradient(torch.autograd.Function):
     @staticmethod
     @override
     def backward(ctx: Any, d_gates: Tensor) -> tuple[Tensor, Tensor, None]:
-        return d_gates, d_gates[1:].flatten(0, 1).T @ torch.stack(ctx.states)[:-1].flatten(0, 1), None
+        return d_gates, product(d_gates[1:].flatten(0, 1).T, torch.stack(ctx.states)[:-1].flatten(0, 1)), None
 
 
 class LongStateLSTM(nn.Module):
@@ -53,7 +55,7 @@ class LongStateLSTM(nn.Module):
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
-        self.on_input, self.on_state = nn.Linear(inputs, 4 * hidden), nn.Linear(hidden, 4 * hidden, bias=False)
+        self.on_input, self.on_state = Linear(inputs, 4 * hidden), Linear(hidden, 4 * hidden, bias=False)
 
     @override
     def forward(self, x: Tensor) -> Tensor:
@@ -64,6 +66,6 @@ class LongStateLSTM(nn.Module):
         h, c = lstm_update(first, x.new_zeros(()), dim=1)
         for gates in later:
             states.append(h.detach())
-            h, c = lstm_update(torch.addmm(gates, h, weight.detach().T), c, dim=1)
+            h, c = lstm_update(product(h, weight.detach().T, plus=gates), c, dim=1)
         states.append(h.detach())
         return h

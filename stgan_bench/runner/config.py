@@ -1,6 +1,7 @@
 """A run's resolved settings, and the objects that they name."""
 
 import inspect
+import os
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,7 @@ from pydantic import (
     PositiveInt,
     ValidationError,
     create_model,
+    model_validator,
 )
 
 from stgan_bench.errors import UserError, describe, unknown
@@ -44,6 +46,18 @@ class WandbConfig(Settings):
     project: str
     entity: str | None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_environment(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """W&B's own variables fill in what no setting gives. An agent's sweep exists only online."""
+        mode = os.environ.get("WANDB_MODE") or ("online" if "WANDB_SWEEP_ID" in os.environ else "offline")
+        usual = {
+            "mode": {"dryrun": "offline", "run": "online", "shared": "online"}.get(mode, mode),
+            "project": os.environ.get("WANDB_PROJECT") or "stgan-bench",
+            "entity": os.environ.get("WANDB_ENTITY"),
+        }
+        return usual | {key: value for key, value in given.items() if value is not None}
+
 
 class SweepConfig(Settings):
     dry_run: bool
@@ -53,16 +67,23 @@ class SweepConfig(Settings):
 
 
 class RunConfig(Machine):
+    format: Literal[2] = 2
     model: Node
     data: Node
     preset: str
     variant: list[str]
-    metrics: list[str]
+    suite: list[str]  # as it was asked for
+    metrics: list[str]  # each one's name
+    config_dirs: list[Path] = []
     seed: Seed
     output_dir: Folder
     trainer: TrainerConfig
     wandb: WandbConfig
     sweep: SweepConfig
+
+    @property
+    def revision(self) -> str:
+        return f"{self.data.get('_revision_', 0)}.{self.model.get('_revision_', 0)}"
 
 
 def check(schema: type[BaseModel], values: Mapping[str, Any], prefix: str = "") -> Any:

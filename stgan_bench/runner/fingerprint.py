@@ -1,42 +1,89 @@
-"""Which source files train a model, and a hash of each."""
+"""Which modules train a model, and a hash of what each one does."""
 
 import ast
+import importlib
 import importlib.util
+import re
 import sys
-import sysconfig
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
 
+from stgan_bench import imported
 from stgan_bench.io.digest import digest
 
-TRAINER = "stgan_bench.runner.trainer"
-_LIBRARIES = [Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")]
+# Our modules that train nothing. What readers make is in the data's hash, and a score counts only where it validates.
+BESIDE_TRAINING = re.compile(
+    r"stgan_bench(\.(api|cli|config|errors|events|imported|io|records|sources)(\..*)?"
+    r"|\.runner\.(config|fingerprint|folder|identity|memory|repair|report|scored|tracking)"
+    r"|\.tasks\.\w+\.(files|metrics|plots))?"
+)
 
 
-def code_files(module: str) -> dict[str, str]:
-    """Hashes, by module, of this one, the trainer, and all that they import other than libraries."""
-    packages = {"stgan_bench", module.partition(".")[0]}
-    hashes: dict[str, str] = {}
-    pending = [module, TRAINER]
+@dataclass(frozen=True)
+class Module:
+    hash: str  # without comments, docstrings and layout
+    imports: tuple[str, ...]
+    monitored: tuple[str, ...]  # the names that it gives to a `Monitor`
+
+
+def modules(roots: Iterable[str]) -> dict[str, Module]:
+    """These modules and all that they import, as they were loaded. Libraries are left out."""
+    roots = list(roots)
+    packages = {root.partition(".")[0] for root in roots}  # a user's model counts even if it is installed
+    found: dict[str, Module] = {}
+    pending = roots.copy()
     while pending:
         name = pending.pop()
-        file = getattr(sys.modules.get(name), "__file__", None)
-        if name in hashes or not file or not file.endswith(".py") or name == "stgan_bench":
+        if name in found or (BESIDE_TRAINING.fullmatch(name) and name not in roots):
             continue
-        path = Path(file).resolve()
-        installed = "site-packages" in path.parts or any(map(path.is_relative_to, _LIBRARIES))
-        if name.partition(".")[0] in packages or not installed:
-            source = path.read_text(encoding="utf-8")
-            hashes[name] = digest(source)
-            pending += _imports(source, sys.modules[name].__package__)
-    return dict(sorted(hashes.items()))
+        if file := _own_file(name, packages):
+            found[name] = _parsed(imported.source(file), sys.modules[name].__package__)
+            pending += found[name].imports
+    return dict(sorted(found.items()))
 
 
-def _imports(source: str, package: str | None) -> list[str]:
-    names = []
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            names += [origin, *(f"{origin}.{alias.name}" for alias in node.names)]
-    return names
+def _own_file(name: str, packages: set[str]) -> str | None:
+    """A module that a function would import later is imported now, so that an edit in between cannot slip in."""
+    top = name.partition(".")[0]
+    if top not in packages:
+        with suppress(ValueError):  # a module with no spec, such as __main__
+            spec = importlib.util.find_spec(top)
+            place = spec and (spec.origin or next(iter(spec.submodule_search_locations or []), None))
+            if not place or place in ("built-in", "frozen") or imported.is_library(top, place):
+                return None
+    with suppress(ImportError):  # in `from a import b`, b need not be a module
+        importlib.import_module(name)
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return file if file and file.endswith(".py") else None
+
+
+@cache
+def _parsed(source: bytes, package: str | None) -> Module:
+    tree = ast.parse(source)
+    imports, monitored = [], []
+    for node in _reachable(tree):
+        match node:
+            case ast.Import(names):
+                imports += [alias.name for alias in names]
+            case ast.ImportFrom(module, names, level):
+                origin = importlib.util.resolve_name("." * level + (module or ""), package)
+                imports += [origin, *(f"{origin}.{alias.name}" for alias in names)]
+            case ast.Call(ast.Name("Monitor") | ast.Attribute(attr="Monitor")):
+                constants = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+                monitored += [value for value in constants if isinstance(value, str)]
+            case ast.Module(body) | ast.ClassDef(body=body) | ast.FunctionDef(body=body):
+                body[:] = [line for line in body if not _says_nothing(line)]
+    return Module(digest(ast.unparse(tree)), tuple(imports), tuple(monitored))
+
+
+def _reachable(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    if not (isinstance(node, ast.If) and re.search("__main__|TYPE_CHECKING", ast.unparse(node.test))):
+        for child in ast.iter_child_nodes(node):
+            yield from _reachable(child)
+
+
+def _says_nothing(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Pass) or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))

@@ -5,7 +5,6 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,16 @@ import numpy as np
 import safetensors.torch
 import yaml
 from pydantic import TypeAdapter
+from torch import Tensor
 
 from stgan_bench import events
-from stgan_bench.contracts import Dataset, Model
+from stgan_bench.contracts import Dataset
 from stgan_bench.errors import UserError
-from stgan_bench.io.atomic import PARTIAL, write_bytes, write_text, writing
-from stgan_bench.record import Record
-from stgan_bench.runner.config import RunConfig, check
+from stgan_bench.io.atomic import PARTIAL, reading, write_bytes, write_text, writing
+from stgan_bench.records import migration
+from stgan_bench.records.lock import lock_of
+from stgan_bench.records.record import Record
+from stgan_bench.runner.config import RunConfig
 
 
 @dataclass
@@ -51,28 +53,21 @@ class RunFolder:
 
     @contextmanager
     def locked(self, wait: bool = True) -> Iterator[None]:
-        """The lock lies beside the folder, so that the folder can be moved while it is held."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path.resolve().with_name(f".{self.path.resolve().name}.lock"))
+        lock = lock_of(self.path)
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(timeout=0.2)  # a listing holds it for a moment
         except filelock.Timeout:
             if not wait:
                 raise
             events.note("Another process is working on this run. Waiting for it.")
             lock.acquire()
         try:
-            for draft in self.path.glob(f".*{PARTIAL}"):  # left by a process that was killed
+            for draft in self.path.rglob(f".*{PARTIAL}"):  # left by a process that was killed
                 draft.unlink()
             yield
         finally:
             lock.release()
-
-    def move_aside(self, output_dir: Path) -> Path:
-        stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%S%f")
-        target = output_dir / "superseded" / self.path.relative_to(output_dir / "runs") / stamp
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return self.path.rename(target)
 
     def read_record(self) -> Record | None:
         return Record.read(self.result) if self.result.exists() else None
@@ -81,27 +76,29 @@ class RunFolder:
         write_text(self.config, yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, allow_unicode=True))
 
     def read_config(self) -> RunConfig:
-        return check(RunConfig, yaml.safe_load(self.config.read_bytes()))
+        with reading(self.config):
+            return RunConfig.model_validate(migration.config(yaml.safe_load(self.config.read_bytes())))
 
-    def write_model(self, model: Model, data: Dataset) -> None:
+    def write_shape(self, data: Dataset) -> None:
+        """All that sampling needs of the data."""
         write_bytes(self.spec, TypeAdapter(type(data.spec)).dump_json(data.spec))
         if data.latest:
             _write_arrays(self.latest, data.latest)
-        tensors = {name: tensor.cpu().contiguous().clone() for name, tensor in model.state_dict().items()}
-        write_bytes(self.weights, safetensors.torch.save(tensors))
 
     def read_spec(self, spec_type: type) -> Any:
-        return TypeAdapter(spec_type).validate_json(self.spec.read_bytes())
+        with reading(self.spec):
+            return TypeAdapter(spec_type).validate_json(self.spec.read_bytes())
 
-    def read_weights(self, model: Model) -> None:
-        tensors = safetensors.torch.load_file(self.weights)
-        for name, buffer in model.named_buffers():
-            if not buffer.numel() and name in tensors:  # `prepare` gave it its size
-                buffer.data = tensors[name].to(buffer.device)
-        model.load_state_dict(tensors)
+    def read_latest(self, record: Record) -> dict[str, Any]:
+        return _read_arrays(self.latest) if self.latest.name in record.real_records else {}
 
-    def read_latest(self) -> dict[str, Any]:
-        return _read_arrays(self.latest) if self.latest.exists() else {}
+    def write_weights(self, state: Mapping[str, Tensor]) -> None:
+        tensors = {name: tensor.cpu().contiguous().clone() for name, tensor in state.items()}
+        write_bytes(self.weights, safetensors.torch.save(tensors))
+
+    def read_weights(self) -> dict[str, Tensor]:
+        with reading(self.weights):
+            return safetensors.torch.load(self.weights.read_bytes())
 
     def write_samples(self, samples: Any) -> None:
         _write_arrays(self.samples, samples if isinstance(samples, Mapping) else {"samples": samples})
@@ -119,7 +116,8 @@ class RunFolder:
         write_text(self.history, text.getvalue())
 
     def read_history(self) -> list[dict[str, str]]:
-        lines = self.history.read_text(encoding="utf-8").splitlines() if self.history.exists() else []
+        """Its whole lines."""
+        lines = self.history.read_text(encoding="utf-8").split("\n")[:-1] if self.history.exists() else []
         return list(csv.DictReader(lines))
 
 
@@ -129,5 +127,5 @@ def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 
 
 def _read_arrays(path: Path) -> dict[str, Any]:
-    with np.load(path) as arrays:
+    with reading(path), path.open("rb") as file, np.load(file) as arrays:
         return dict(arrays)

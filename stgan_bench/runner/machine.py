@@ -4,29 +4,27 @@ import os
 import platform
 import random
 import re
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from importlib import metadata
 from typing import Any
 
 import numpy as np
-import psutil
 import torch
 from threadpoolctl import threadpool_limits
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
-from stgan_bench.runner.products import fastest_products
 
-LIBRARIES = ("torch", "numpy", "scipy", "scikit-learn", "stgan-bench")
+LIBRARIES = ("torch", "numpy", "scipy", "scikit-learn", "pandas", "stgan-bench")
 
 
 def pick_device(name: str) -> torch.device:
     match = re.fullmatch(r"auto|cpu|cuda(?::(\d+))?", name)
     if not match:
         raise UserError(f"device={name} is not possible: choose auto, cpu, cuda or cuda:N.")
-    index, gpus = int(match[1] or 0), torch.cuda.device_count()
+    # `device_count` asks the management library, which also lists a GPU whose driver torch cannot use.
+    index, gpus = int(match[1] or 0), torch.cuda.device_count() if torch.cuda.is_available() else 0
     if name == "cpu" or (name == "auto" and not gpus):
         return torch.device("cpu")
     if index >= gpus:
@@ -36,36 +34,50 @@ def pick_device(name: str) -> torch.device:
 
 @contextmanager
 def computing(device: torch.device, threads: int, deterministic: bool = False) -> Iterator[None]:
-    """Sets what results and speed depend on, and puts the caller's thread count back afterwards."""
-    if device.type == "cuda":
-        torch.cuda.set_device(device)
-        torch.backends.cudnn.allow_tf32 = False  # the same float32 arithmetic as on a CPU
-        if deterministic:
-            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(deterministic)
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)  # saturated gates make denormals, which are very slow
-    try:
-        # The limits reach the libraries that are loaded, and the variables those that load later.
-        later = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(threads))
-        with threadpool_limits(threads), _environment(later), fastest_products():
+    """Sets what results and speed depend on, and puts the caller's settings back afterwards."""
+    # The limits reach the libraries that are loaded, and the variables those that load later.
+    variables = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], str(threads))
+    backends: Any = torch.backends
+    products = [backends.mkldnn.matmul]
+    with ExitStack() as undo:
+        if device.type == "cuda":
+            undo.enter_context(torch.cuda.device(device))
+            products += [backends.cuda.matmul, backends.cudnn.conv, backends.cudnn.rnn]
+            strict, lenient = (
+                torch.are_deterministic_algorithms_enabled(),
+                torch.is_deterministic_algorithms_warn_only_enabled(),
+            )
+            undo.callback(torch.use_deterministic_algorithms, strict, warn_only=lenient)
+            torch.use_deterministic_algorithms(deterministic)
+            if deterministic:
+                variables["CUBLAS_WORKSPACE_CONFIG"] = os.environ.get("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        for kind in products:  # the same float32 arithmetic on every device: no TF32 and no bfloat16
+            if kind.fp32_precision not in ("ieee", "none"):
+                undo.callback(setattr, kind, "fp32_precision", kind.fp32_precision)
+                kind.fp32_precision = "ieee"
+        undo.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads)
+        undo.callback(torch.set_flush_denormal, (torch.tensor(1e-30) * 1e-10).item() == 0)
+        torch.set_flush_denormal(True)  # saturated gates make denormals, which are very slow
+        with threadpool_limits(threads), environment(variables):
             yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(before)
 
 
 @contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
+def environment(variables: Mapping[str, str | None]) -> Iterator[None]:
+    """With these variables, or without those that are None. Afterwards each is as it was."""
+
+    def apply(values: Mapping[str, str | None]) -> None:
+        for name, value in values.items():
+            os.environ.pop(name, None)
+            os.environ.update({} if value is None else {name: value})
+
+    before = {name: os.environ.get(name) for name in variables}
+    apply(variables)
     try:
         yield
     finally:
-        for name in variables:
-            del os.environ[name]
-        os.environ.update(before)
+        apply(before)
 
 
 def random_state(device: torch.device) -> dict[str, Any]:
@@ -94,7 +106,9 @@ def seeded(seed: int, purpose: str, device: torch.device) -> Iterator[None]:
     stream = int(digest(seed, purpose), 16) % 2**32
     random.seed(stream)
     np.random.seed(stream)  # noqa: NPY002
-    torch.manual_seed(stream)
+    torch.default_generator.manual_seed(stream)  # `torch.manual_seed` would reach the caller's other GPUs too
+    if device.type == "cuda":
+        torch.cuda.default_generators[device.index or 0].manual_seed(stream)
     try:
         yield
     finally:
@@ -109,12 +123,3 @@ def hardware(device: torch.device) -> dict[str, str]:
     cpu = f"{platform.processor() or platform.machine()} {torch.backends.cpu.get_cpu_capability()}"
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
     return {"system": platform.system(), "cpu": cpu, "device": name}
-
-
-def peak_memory_mb() -> int:
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset >> 20
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak >> (20 if psutil.MACOS else 10)

@@ -9,7 +9,7 @@ from stgan_bench.contracts import Dataset, Metric, Plot, Task
 from stgan_bench.io import figures
 from stgan_bench.io.atomic import write_bytes, write_text
 from stgan_bench.io.pages import inline_image, render
-from stgan_bench.record import Record
+from stgan_bench.records.record import Record
 from stgan_bench.runner.folder import RunFolder
 
 

@@ -1,187 +1,142 @@
 """One run: data, model, training, samples, scores, report. Whatever its folder holds is not done again."""
 
 import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import torch
-from pydantic_core import to_jsonable_python
 
 from stgan_bench import events
-from stgan_bench.contracts import Dataset, Model, Split, Task
-from stgan_bench.errors import Diverged, UserError, describe
+from stgan_bench.contracts import Dataset, Split
+from stgan_bench.errors import Damaged, Diverged, UserError
 from stgan_bench.io.digest import digest
-from stgan_bench.record import PhaseInfo, Record, Status
-from stgan_bench.runner import machine
-from stgan_bench.runner.config import Node, RunConfig, arguments, locate
-from stgan_bench.runner.fingerprint import code_files
+from stgan_bench.records.record import PhaseInfo, Record
+from stgan_bench.runner import machine, memory
+from stgan_bench.runner.config import RunConfig
 from stgan_bench.runner.folder import RunFolder
-from stgan_bench.runner.report import write_report
-from stgan_bench.runner.scoring import Scorer, find_metric
-from stgan_bench.runner.tracking import Tracker, require_login
+from stgan_bench.runner.identity import Identity
+from stgan_bench.runner.parts import build_model, draw, load_data, load_task
+from stgan_bench.runner.repair import Trained, is_whole
+from stgan_bench.runner.scored import Scored, now
+from stgan_bench.runner.scoring import find_metric
+from stgan_bench.runner.tracking import report_to_agent
 from stgan_bench.runner.trainer import Row, Trainer
 
 CPU = torch.device("cpu")
-LOCATIONS = ("path", "file", "files")  # endings of data settings that say where it lies; its hash says what it is
-
-
-def load_task(data: Node) -> Task[Any, Any]:
-    return locate(f"stgan_bench.tasks.{data['_task_']}.task.TASK")
-
-
-def load_data(node: Node) -> Dataset:
-    target, settings = arguments(node, Dataset, "data")  # type: ignore[type-abstract]
-    return target(**settings)
-
-
-def build_model(node: Node, spec: Any) -> Model:
-    target, settings = arguments(node, Model, "model")  # type: ignore[type-abstract]
-    return target(spec, **settings)  # type: ignore[call-arg]
-
-
-class Scored:
-    """Samples in a folder, with their record: what trained runs and samples made elsewhere have in common."""
-
-    def __init__(self, config: RunConfig, data: Dataset, folder: RunFolder) -> None:
-        self.config, self.data, self.folder = config, data, folder
-        self.task = load_task(config.data)
-        self.device = machine.pick_device(config.device)
-        self.scorer = Scorer(self.task, data, config.metrics, self.device, config.output_dir / "cache")
-
-    def new_record(self, config_id: str, **fields: Any) -> Record:
-        return Record(
-            status="interrupted",  # and so it stays if the process is killed
-            task=self.task.name,
-            model=self.config.model["_name_"],
-            data=self.config.data["_name_"],
-            preset=self.config.preset,
-            seed=self.config.seed,
-            variant=self.config.variant,
-            config_id=config_id,
-            rank_by=self.task.rank_by,
-            data_hash=self.data.hash,
-            split=self.data.split,
-            about=self.data.describe(),
-            started=datetime.now(UTC).isoformat(timespec="milliseconds"),
-            **fields,
-        )
-
-    def computing(self) -> AbstractContextManager[None]:
-        return machine.computing(self.device, self.config.threads, self.config.trainer.deterministic)
-
-    @contextmanager
-    def working(self, record: Record) -> Iterator[None]:
-        """Whatever happens inside, the record on disk says so afterwards."""
-        if not self.folder.samples.exists():  # from then on, the record keeps saying what made them
-            record.versions, record.hardware = machine.versions(), machine.hardware(self.device)
-            record.threads = self.config.threads
-            self.folder.write_config(self.config)
-            self._file(record, "interrupted")
-        try:
-            with self.computing():
-                yield
-        except BaseException as error:
-            with suppress(OSError):  # on a full disk, the first error is the one to report
-                if record.status != "done":
-                    self._file_failure(record, error)
-            raise
-        self._file(record, "done")
-
-    def _file_failure(self, record: Record, error: BaseException) -> None:
-        if not isinstance(error, Exception):  # Ctrl-C, or a cluster that takes its node back
-            self._file(record, "interrupted")
-            return
-        self._file(record, "diverged" if isinstance(error, Diverged) else "failed", describe(error))
-        with self.folder.log.open("a", encoding="utf-8") as log:
-            traceback.print_exception(error, file=log)
-
-    def _file(self, record: Record, status: Status, error: str | None = None) -> None:
-        record.status, record.error = status, error
-        record.peak_memory_mb = max(record.peak_memory_mb, machine.peak_memory_mb())
-        record.write(self.folder.result)
-
-    def score_and_report(self, record: Record) -> None:
-        started = time.perf_counter()
-        samples = self.folder.read_samples()
-        before = record.seconds["eval"]
-        for _ in self.scorer.update(record, samples):  # a later failure must not cost this score
-            record.seconds["eval"] = before + time.perf_counter() - started
-            self._file(record, record.status)
-        write_report(self.folder, record, self.task, self.data, samples, self.scorer.metrics)
+FILING_SECONDS = 1.0  # between two writes of the history and the progress
 
 
 class Run(Scored):
     """Making one checks every setting and writes nothing."""
 
     def __init__(self, config: RunConfig, data: Dataset | None = None) -> None:
-        target, settings = arguments(config.model, Model, "model")  # type: ignore[type-abstract]
         data = data or load_data(config.data)
-        data_settings = arguments(config.data, Dataset, "data")[1]  # type: ignore[type-abstract]
-        identity = [settings, {key: value for key, value in data_settings.items() if not key.endswith(LOCATIONS)}]
-        self.config_id = digest(config.preset, config.model["_target_"], to_jsonable_python(identity), data.hash)
-        names = config.data["_name_"], config.model["_name_"], self.config_id, f"seed{config.seed}"
+        self.identity = Identity.of(config, load_task(config.data), data.hash)
+        names = config.data["_name_"], config.model["_name_"], self.identity.config_id, f"seed{config.seed}"
         super().__init__(config, data, RunFolder(config.output_dir.joinpath("runs", *names)))
-        self.code_files = code_files(target.__module__)
         self.predictions: list[torch.Tensor] = []  # of a model that learns online
-        require_login(config.wandb)
-        with machine.seeded(config.seed, "weights", CPU):
+        with machine.seeded(config.seed, "weights", CPU), self.fitting_memory(), memory.weights_that_fit():
             self.model = build_model(config.model, data.spec)
 
     def fresh_record(self) -> Record:
         last_history = [self.folder.latest.name] * bool(self.data.latest)
         return self.new_record(
-            self.config_id,
+            self.identity.config_id,
             kind="baseline" if self.config.model.get("_baseline_") else "model",
-            code=digest(self.code_files),
-            code_files=self.code_files,
+            code=digest(self.identity.code_files),
+            code_files=self.identity.code_files,
             real_records=["weights", "samples"] * self.model.holds_real_records + last_history,
         )
 
     def finished(self) -> Record | None:
         """The stored record, if running again would add nothing to it."""
-        record = self.folder.read_record()
-        if record is None or record.code_files != self.code_files:
-            return None
-        complete = record.status == "done" and not self.scorer.outdated(record) and self.folder.report.exists()
-        return record if complete or record.status == "diverged" else None
+        with suppress(Damaged):
+            record = self.folder.read_record()
+            if record and record.status == "diverged":
+                return record
+            if record and self.is_scored(record) and is_whole(self.folder, record, self.task.spec_type):
+                return record
+        return None
 
     def execute(self) -> Record:
         with self.folder.locked():
             if record := self.finished():
+                mark_used(self.folder, record, self.config)
+                report_to_agent(self.config, self.folder, record)
                 if record.status == "diverged":
                     raise Diverged(f"{record.error} To try the same run again, delete {self.folder.path}")
                 events.note("This run is finished already: these are its stored scores.")
                 return record
-            record = self.current_record()
-            with Tracker(self.config, self.folder, record) as tracker, self.working(record):
-                if not self.folder.samples.exists():
+            record, samples = self._so_far()
+            record.used, record.variant = now(), self.config.variant
+            if samples is None:
+                self.begin(record)
+            with self.working(record) as tracker:
+                if samples is None:
                     self._train(record, tracker.log)
-                    self.folder.write_model(self.model, self.data)
-                    self._sample(record)
-                self.score_and_report(record)
+                    self.folder.write_shape(self.data)
+                    self.folder.write_weights(self.model.state_dict())
+                    samples = self._sample(record)
+                self.score_and_report(record, samples)
             return record
 
-    def current_record(self) -> Record:
-        """The stored record, unless other code trained it: that folder is moved to where nothing counts it."""
-        record = self.folder.read_record()
-        if record and record.code_files != self.code_files:
-            changed = sorted({name for name, _ in record.code_files.items() ^ self.code_files.items()})
-            aside = self.folder.move_aside(self.config.output_dir)
-            events.note(f"{', '.join(changed)} changed, so this run starts afresh. The earlier one is in {aside}")
-            record = None
-        return record or self.fresh_record()
+    def _so_far(self) -> tuple[Record, Any]:
+        """The record to go on with, and the samples if training is over."""
+        record = self.stored_record()
+        if record is None:
+            self._say_what_changed()
+        elif record.status != "done" and not self.folder.samples.exists():
+            return record, None
+        else:
+            trained = Trained(self.folder, record, self.config, lambda: self.data)
+            try:
+                trained.spec(), trained.latest(), trained.weights()
+                self.folder.write_config(self.config)
+                return record, trained.samples()
+            except Damaged as damage:
+                events.note(f"{damage} The run is trained again.")
+        self.folder.samples.unlink(missing_ok=True)
+        return self.fresh_record(), None
+
+    def _say_what_changed(self) -> None:
+        """Why a command that has run before trains again."""
+        earlier = []
+        for file in self.folder.path.parent.parent.glob(f"*/{self.folder.path.name}/result.json"):
+            with suppress(UserError, OSError):
+                record = Record.read(file)
+                if (record.preset, record.variant) == (self.config.preset, self.config.variant):
+                    earlier.append((record.used, file.parent, record))
+        if earlier:
+            _, folder, record = max(earlier)
+            other = "The data" if record.data_hash != self.data.hash else "A default"
+            cause = self.identity.changed_since(record) or other
+            events.note(f"{cause} changed, so this run trains beside the earlier one, which stays in {folder}")
 
     def validate_only(self) -> float:
         """Train, and return the validation score. No test score is taken and no record is written."""
         with self.folder.locked(), self.computing():
-            self._train(self.fresh_record(), lambda row: None)
+            self._train(None, lambda row: None)
             return self._validate(None)[0]
 
-    def _train(self, record: Record, on_row: Callable[[Row], None]) -> None:
-        started, settings = time.perf_counter(), self.config.trainer
+    def _train(self, record: Record | None, on_row: Callable[[Row], None]) -> None:
+        started, settings, filed = time.perf_counter(), self.config.trainer, 0.0
+
+        def file_progress() -> None:
+            with suppress(OSError):
+                self.folder.write_history(trainer.history)
+                if record:
+                    record.phases = {name: PhaseInfo.model_validate(total) for name, total in trainer.totals.items()}
+                    record.seconds["train"] = set_up + trainer.seconds
+                    self.file(record, "running")
+
+        def on_progress(row: Row) -> None:
+            nonlocal filed
+            on_row(row)
+            if time.perf_counter() - filed > FILING_SECONDS:
+                file_progress()
+                filed = time.perf_counter()
+
         with machine.seeded(self.config.seed, "train", self.device):
             train = self.data.train(self.device)
             self.model.to(self.device).prepare(train)
@@ -192,17 +147,14 @@ class Run(Scored):
                 self.folder.checkpoint,
                 settings.checkpoint_seconds,
                 self.device.type == "cuda" and self._takes_graphs(),
-                on_row,
+                on_progress,
                 self.task.rounds(self.model, self.data, train),
             )
             set_up = time.perf_counter() - started
             try:
                 trainer.fit()
             finally:
-                record.phases = {name: PhaseInfo.model_validate(total) for name, total in trainer.totals.items()}
-                record.seconds["train"] = set_up + trainer.seconds
-                with suppress(OSError):
-                    self.folder.write_history(trainer.history)
+                file_progress()
         self.predictions = trainer.predictions
 
     def _takes_graphs(self) -> bool:
@@ -213,24 +165,28 @@ class Run(Scored):
             events.note("Your own model runs without CUDA graphs, unless you set trainer.cuda_graphs=true.")
         return ours
 
-    def _draw(self, split: Split) -> Any:
-        if self.predictions:
-            return self.task.collect(self.predictions, self.data, split)
-        with machine.seeded(self.config.seed, split, self.device), torch.no_grad():
-            return self.task.draw(self.model.eval(), self.data, split)
+    def draw(self, split: Split) -> Any:
+        return draw(self.task, self.model, self.data, split, self.config.seed, self.predictions)
 
     def _validate(self, name: str | None) -> tuple[float, bool]:
         metric = find_metric(self.task, name or self.task.rank_by)
-        [(_, score)] = self.scorer.score([metric], self._draw("validation"), "validation")
+        [(_, score)] = self.scorer.score([metric], self.draw("validation"), "validation")
         if score is None:
             raise UserError(f"{metric.name} is not defined for this model, so it cannot validate it.")
         return score, metric.better == "lower"
 
-    def _sample(self, record: Record) -> None:
+    def _sample(self, record: Record) -> Any:
         started = time.perf_counter()
         if self.data.split["validation"]:
             record.validation = self._validate(None)[0]
-        samples = self._draw("test")
+        samples = self.draw("test")
         record.seconds["eval"] += time.perf_counter() - started
-        self._file(record, record.status)
+        self.file(record, "running")
         self.folder.write_samples(samples)
+        return samples
+
+
+def mark_used(folder: RunFolder, record: Record, config: RunConfig) -> None:
+    """Tables show the run that was last trained or reused, under the settings by which it now differs."""
+    record.used, record.variant = now(), config.variant
+    record.write(folder.result)

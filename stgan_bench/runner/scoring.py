@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from stgan_bench.contracts import Dataset, Metric, Split, Task, Trial
 from stgan_bench.errors import UserError, unknown
 from stgan_bench.io.atomic import write_text
 from stgan_bench.io.digest import digest
-from stgan_bench.record import MetricInfo, Record
+from stgan_bench.records.record import MetricInfo, Record
 from stgan_bench.runner.config import locate
 from stgan_bench.runner.machine import seeded
 
@@ -80,14 +81,16 @@ class Scorer:
                 continue
             group = [metric for metric in metrics if metric.real == split]
             files = {metric.name: self._cache_file(metric) for metric in group}
-            scores |= {name: json.loads(file.read_bytes()) for name, file in files.items() if file and file.exists()}
+            for name, file in files.items():
+                with suppress(OSError, ValueError):  # it is not there yet, or it is damaged
+                    scores |= {name: json.loads(file.read_bytes())["score"]} if file else {}
             missing = [metric for metric in group if metric.name not in scores]
             for metric, score in self.score(missing, self.task.real(self.data, split), "test"):
                 scores[metric.name] = score
                 if file := files[metric.name]:
-                    write_text(file, json.dumps(score))
+                    write_text(file, json.dumps({"score": score}))
         return scores
 
     def _cache_file(self, metric: Metric) -> Path | None:
-        key = digest(self.data.hash, metric.name, metric.version, self.device.type)
+        key = digest(self.task.name, self.data.values_hash, metric.name, metric.version, self.device.type)
         return self.cache and self.cache / f"{key}.json"

@@ -2,66 +2,83 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from stgan_bench import events
-from stgan_bench.contracts import Export, Model
+from stgan_bench.contracts import Dataset, Export
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
-from stgan_bench.record import Record
-from stgan_bench.runner import machine
+from stgan_bench.records.record import Record
+from stgan_bench.runner import machine, memory
 from stgan_bench.runner.config import Machine, RunConfig
 from stgan_bench.runner.folder import RunFolder
-from stgan_bench.runner.run import Scored, build_model, load_data, load_task
+from stgan_bench.runner.parts import load_data, load_task
+from stgan_bench.runner.repair import Trained
+from stgan_bench.runner.scored import Scored, now
+
+
+def _its_data(config: RunConfig, record: Record) -> Dataset:
+    path = config.data.get("path")
+    try:
+        data = load_data(config.data)
+    except UserError as error:
+        if path and not any(Path(path).parent.glob(Path(path).name)) and not Path(path).exists():
+            raise UserError(f"This run's data is no longer at {path}. eval takes data.path=FILE.") from error
+        raise UserError(f"This run keeps its scores, but its data is now read differently. {error}") from error
+    if data.values_hash != record.values_hash:
+        raise UserError(
+            f"{Path(path).name if path else record.data} is now read differently than when this run was trained: it "
+            "has changed, or this version of stgan-bench understands it better. The run keeps its scores, and samples."
+        )
+    return data
 
 
 def score_again(folder: RunFolder, config: RunConfig) -> Record:
-    if not folder.samples.exists():
-        raise UserError(f"{folder.path} has no samples yet. Run its train command again to finish it.")
-    scored = Scored(config, load_data(config.data), folder)
     with folder.locked():
         record = Record.read(folder.result)
-        if record.data_hash != scored.data.hash:
-            raise UserError(f"The {record.data} data has changed since this run was trained on it.")
+        if record.status != "done" and not folder.samples.exists():
+            raise UserError(f"{folder.path} has no samples yet. Run its train command again to finish it.")
+        scored = Scored(config, _its_data(config, record), folder)
+        samples = Trained(folder, record, config, lambda: scored.data).samples()
+        if scored.is_scored(record) and config.wandb.mode != "online":
+            return record
         with scored.working(record):
-            scored.score_and_report(record)
+            scored.score_and_report(record, samples)
     return record
 
 
 def score_external(config: RunConfig, path: Path) -> tuple[Record, RunFolder]:
+    """The folder is named by the samples' content. The row is named by `name`, so that it can hold several seeds."""
     data, name = load_data(config.data), config.model["_name_"]
-    samples = load_task(config.data).read_samples(data, path.expanduser())
-    content = digest(*(samples.values() if isinstance(samples, Mapping) else [samples]))
-    config_id = digest("external", name, data.hash)
+    task = load_task(config.data)
+    with memory.or_else_reduce("the number of samples"):
+        samples = task.read_samples(data, path.expanduser())
+    row = digest("external", task.name, name, data.hash)
+    content = digest(row, *(samples.values() if isinstance(samples, Mapping) else [samples]))
     slug = re.sub(r"[^\w-]+", "_", name)[:40]  # the name is the user's text, and never a path
-    folder = RunFolder(config.output_dir / "runs" / config.data["_name_"] / slug / config_id / f"seed{config.seed}")
+    folder = RunFolder(config.output_dir / "runs" / config.data["_name_"] / slug / content / f"seed{config.seed}")
     scored = Scored(config, data, folder)
     with folder.locked():
-        record = folder.read_record()
-        if record and record.code_files != {"samples": content}:
-            aside = folder.move_aside(config.output_dir)
-            events.note(f"Other samples had this name and seed. Their run is now in {aside}")
-            record = None
-        record = record or scored.new_record(config_id, kind="external", code="", code_files={"samples": content})
+        record = scored.stored_record() or scored.new_record(row, kind="external", code="")
+        record.used = now()
+        scored.begin(record)
         with scored.working(record):
             folder.write_samples(samples)
-            scored.score_and_report(record)
+            scored.score_and_report(record, samples)
     return record, folder
 
 
-def load_model(folder: RunFolder, device: torch.device) -> Model:
-    """The trained model, from the folder alone."""
-    if not folder.weights.exists():
-        record = Record.read(folder.result)
+def trained(folder: RunFolder) -> Trained:
+    """The trained model's parts, from the folder alone."""
+    record, config = Record.read(folder.result), folder.read_config()
+    if record.kind == "external" or not (record.status == "done" or folder.weights.exists()):
         why = "its samples were made elsewhere" if record.kind == "external" else f"its status is {record.status}"
         raise UserError(f"{folder.path} holds no trained model: {why}.")
-    config = folder.read_config()
-    model = build_model(config.model, folder.read_spec(load_task(config.data).spec_type))
-    folder.read_weights(model)
-    return model.to(device).eval()
+    return Trained(folder, record, config, partial(_its_data, config, record))
 
 
 def export(
@@ -73,18 +90,23 @@ def export(
     overwrite: bool = False,
     **conditions: Any,
 ) -> Export:
-    device, task = machine.pick_device(settings.device), load_task(folder.read_config().data)
+    device, run = machine.pick_device(settings.device), trained(folder)
+    task = load_task(run.config.data)
     for name, value in conditions.items():
         if value is not None and name not in task.conditions:
             raise UserError(f"{name}= does not apply to a run of the {task.name} task.")
-    model = load_model(folder, device)
-    request = Export(n or task.default_samples, out, overwrite, folder.read_latest(), **conditions)
-    with machine.computing(device, settings.threads), machine.seeded(seed, "export", device), torch.no_grad():
-        task.export(model, folder.read_spec(task.spec_type), request)
-    record = Record.read(folder.result)
+    model, spec = run.model(device), run.spec()
+    request = Export(n or task.default_samples, out, overwrite, run.latest(), **conditions)
+    with (
+        memory.or_else_reduce("n"),
+        machine.computing(device, settings.threads),
+        machine.seeded(seed, "export", device),
+        torch.no_grad(),
+    ):
+        task.export(model, spec, request)
     if model.holds_real_records:
-        events.note(f"{record.model} builds its samples from real records. Do not share them as synthetic.")
-    elif share := record.scores.get("copy_rate"):
+        events.note(f"{run.record.model} builds its samples from real records. Do not share them as synthetic.")
+    elif share := run.record.scores.get("copy_rate"):
         events.note(
             f"Of this run's scored samples, {share:.1%} were near-copies of training data. Expect as many here."
         )

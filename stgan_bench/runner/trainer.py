@@ -13,12 +13,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from stgan_bench import events
 from stgan_bench.contracts import Losses, Model, Monitor, Phase, Round
-from stgan_bench.errors import Diverged
-from stgan_bench.io.atomic import write_bytes
+from stgan_bench.errors import Damaged, Diverged
+from stgan_bench.io.atomic import reading, write_bytes
 from stgan_bench.nn.descent import weights_of
 from stgan_bench.runner.cuda_graph import Replayed
 from stgan_bench.runner.machine import random_state, set_random_state
@@ -53,6 +54,7 @@ class Trainer:
 
     def __post_init__(self) -> None:
         self.optimizers = list({id(o): o for phase in self.phases for o in phase.optimizers}.values())
+        self.schedulers = list({id(s): s for phase in self.phases for s in phase.schedulers}.values())
         self.steps: dict[str, list[Callable[[Any], Losses]]] = {
             phase.name: [Replayed(u.step, phase.optimizers) if self.cuda_graphs else u.step for u in phase.updates]
             for phase in self.phases
@@ -61,13 +63,16 @@ class Trainer:
         self.finished_phases = 0  # of this round
         self.position = Position()
         self.history: list[Row] = []
-        self.totals = {phase.name: {"iterations": 0, "seconds": 0.0} for phase in self.phases}
+        self.totals = {
+            phase.name: {"iterations": 0, "planned": phase.iterations * max(len(self.rounds), 1), "seconds": 0.0}
+            for phase in self.phases
+        }
         self.seconds = 0.0  # in all, up to the last checkpoint
         self.saved_at = time.perf_counter()
 
     def fit(self) -> None:
         if self.checkpoint.exists():
-            self.load()
+            self._resume()
         with _deferred_interrupts() as interrupted:
             if not self.rounds:
                 self._run_phases(interrupted)
@@ -104,6 +109,9 @@ class Trainer:
             for update, step in zip(phase.updates, steps, strict=True):
                 for _ in range(0 if at.iteration % update.every else update.times):
                     at.losses.update((name, loss.detach()) for name, loss in step(update.draw()).items())
+            for scheduler in phase.schedulers:
+                if not isinstance(scheduler, ReduceLROnPlateau):
+                    scheduler.step()
             if weights:  # early averages forget faster, so that the initial weights do not linger
                 decay = min(phase.average, at.iteration / (at.iteration + 9))
                 get_ema_multi_avg_fn(decay)(at.average, weights, 0)
@@ -117,7 +125,7 @@ class Trainer:
                 self._refuse_divergence(phase, losses)
                 if monitor and check:
                     with _swapped(weights, at.average):
-                        losses[monitor.metric or "validation"] = self._check(monitor)
+                        losses[monitor.metric or "validation"] = self._check(monitor, phase)
                 self.history.append({"phase": phase.name, "iteration": total["iterations"], **losses})
                 self.on_row(self.history[-1])
                 shown |= losses
@@ -141,10 +149,13 @@ class Trainer:
                     f"of the {phase.name} phase. A lower learning rate or another seed may help."
                 )
 
-    def _check(self, monitor: Monitor) -> float:
+    def _check(self, monitor: Monitor, phase: Phase) -> float:
         assert self.validate
         at, (score, lower_is_better) = self.position, self.validate(monitor.metric)
         self.model.train()
+        for scheduler in phase.schedulers:
+            if isinstance(scheduler, ReduceLROnPlateau):
+                scheduler.step(score)
         sign = 1 if lower_is_better else -1
         at.stale_checks += 1
         if sign * score < at.best_score:
@@ -168,14 +179,23 @@ class Trainer:
                 "position": vars(self.position),
                 "model": self.model.state_dict(),
                 "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
+                "schedulers": [scheduler.state_dict() for scheduler in self.schedulers],
                 "random": random_state(self.model.device),
             },
             buffer,
         )
         write_bytes(self.checkpoint, buffer.getvalue())
 
-    def load(self) -> None:
-        state = torch.load(self.checkpoint, map_location=self.model.device, weights_only=True)
+    def _resume(self) -> None:
+        try:
+            state = read_checkpoint(self.checkpoint, self.model.device)
+        except Damaged as damage:
+            events.note(f"{damage} Training starts from the beginning.")
+            return
+        scheduled = [scheduler.optimizer for scheduler in self.schedulers]
+        if any("initial_lr" in o.param_groups[0] and o not in scheduled for o in self.optimizers):
+            events.note("A scheduler that is not in Phase(schedulers=) was not saved, so training starts over.")
+            return
         vars(self).update(state["trainer"])
         self.position = Position(**state["position"])
         self.model.load_state_dict(state["model"])
@@ -184,10 +204,17 @@ class Trainer:
                 if group.get("capturable"):
                     group["capturable"] = self.cuda_graphs
             optimizer.load_state_dict(saved)
+        for scheduler, saved in zip(self.schedulers, state["schedulers"], strict=True):
+            scheduler.load_state_dict(saved)
         set_random_state(state["random"], self.model.device)
         if self.position.iteration:
             name = self.phases[self.finished_phases].name
             events.note(f"Resuming the {name} phase at iteration {self.position.iteration:,}.")
+
+
+def read_checkpoint(path: Path, device: torch.device) -> dict[str, Any]:
+    with reading(path):
+        return torch.load(path, map_location=device, weights_only=True)
 
 
 def _read(losses: Mapping[str, Tensor]) -> dict[str, float]:

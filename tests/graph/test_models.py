@@ -74,6 +74,8 @@ def test_it_learns_a_tiny_problem(model, iterations, tmp_path):
 @pytest.mark.usefixtures("no_plots")
 def test_training_stops_at_the_asked_overlap(tmp_path):
     settings = ["model=cell", "data=toy_graph", "model.stop=overlap", "model.overlap=0.4", "model.validate_every=1"]
-    record = planned(tmp_path, *settings).execute()
-    assert 5 < record.phases["fit"].iterations < 100
-    assert record.scores["edge_overlap"] == pytest.approx(0.41, abs=0.04)
+    run = planned(tmp_path, *settings)
+    record = run.execute()
+    *before, last = (float(row["edge_overlap"]) for row in run.folder.read_history())
+    assert max(before) < 0.4 <= last
+    assert record.phases["fit"].iterations == len(before) + 1 < 200

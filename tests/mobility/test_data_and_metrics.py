@@ -136,13 +136,21 @@ def test_the_daily_files_are_downloaded_and_checked(tmp_path, monkeypatch):
         np.save(buffer := io.BytesIO(), np.asfortranarray(day))
         return buffer.getvalue()
 
-    with serving({f"/city/{date}.npy": npy(day) for date, day in zip(published.DATES, flows, strict=True)}) as url:
+    files, asked = {f"/city/{date}.npy": npy(day) for date, day in zip(published.DATES, flows, strict=True)}, []
+    with serving(files, asked=asked) as url:
         file = PublicFile("od/city.npz", f"{url}/city", hashlib.sha256(flows.astype("<i4").tobytes()).hexdigest())
         for wrong, cause in (({"sha256": "0"}, "wrong sha256"), ({"url": url}, "404")):
             with pytest.raises(DataUnavailable, match=cause):
                 published.daily_flows(dataclasses.replace(file, **wrong))
-        assert not list(tmp_path.iterdir())
+        assert not list(tmp_path.rglob("*.np?"))
+        last = files.pop("/city/2019-12-31.npy")
+        with pytest.raises(DataUnavailable, match="404"):
+            published.daily_flows(file)
+        files["/city/2019-12-31.npy"] = last
+        asked.clear()
         np.testing.assert_array_equal(published.daily_flows(file), flows)
+        assert asked == ["/city/2019-12-31.npy"]
+        assert [path.name for path in tmp_path.glob("od/*")] == ["city.npz"]
     np.testing.assert_array_equal(published.daily_flows(file), flows)  # from disk, with the server gone
     with pytest.raises(UserError, match="does not hold the published matrices"):
         published.daily_flows(dataclasses.replace(file, sha256="0"))

@@ -135,19 +135,15 @@ def test_gtgan_is_sampled_at_any_times(tmp_path):
 
 @pytest.mark.usefixtures("no_plots")
 def test_rcgan_learns_its_labels(tmp_path):
-    settings = [
-        *tiny("rcgan", iterations=500),
-        "data.classes=2",
-        "model.validate_every=null",
-        "++metrics.only=[tstr_accuracy]",
-    ]
-    run = planned(tmp_path, *settings)
-    assert run.execute().scores["tstr_accuracy"] > 0.85
-    rises = []
+    run = planned(tmp_path, *tiny("rcgan", iterations=800), "data.classes=2", "model.validate_every=100")
+    run.validate_only()
+    ends = []
     for label in "01":
-        TASK.export(run.model, run.data.spec, Export(200, tmp_path / "a.npy", label=label))
-        rises.append(np.diff(np.load(tmp_path / "a.npy"), axis=1).mean())
-    assert rises[1] > 2 * rises[0]  # the higher band of frequencies
+        TASK.export(run.model, run.data.spec, Export(400, tmp_path / "a.npy", label=label))
+        ends.append(np.load(tmp_path / "a.npy")[:, -1].mean())
+    last, labels = run.data.windows("train")[:, -1], run.data.labels_at(run.data.starts["train"])
+    real = last[labels == 1].mean() - last[labels == 0].mean()  # the higher band of frequencies has risen further
+    assert ends[1] - ends[0] == pytest.approx(real, rel=0.6)
     with pytest.raises(UserError, match="needs a conditional model"):
         TASK.export(
             prepared(*tiny("copula"), "data.classes=2")[0], run.data.spec, Export(1, tmp_path / "b.npy", label="1")

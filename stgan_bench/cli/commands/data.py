@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
+from stgan_bench.config import compose
 from stgan_bench.errors import UserError
 
 
@@ -13,7 +14,7 @@ def run(overrides: Sequence[str]) -> None:
     if out and out.exists() and any(out.iterdir()) and not values["overwrite"]:
         raise UserError(f"{out} is not empty. Choose another out=, or add overwrite=true.")
 
-    from stgan_bench.runner.run import load_data, load_task
+    from stgan_bench.runner.parts import load_data, load_task
 
     with display.showing_progress():
         data = load_data(node)

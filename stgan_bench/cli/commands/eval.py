@@ -2,11 +2,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
+from stgan_bench.config import compose
 from stgan_bench.errors import UserError
 
 if TYPE_CHECKING:
-    from stgan_bench.record import Record
+    from stgan_bench.records.record import Record
     from stgan_bench.runner.folder import RunFolder
 
 
@@ -18,8 +19,10 @@ def run(overrides: Sequence[str]) -> None:
 
 def score(overrides: Sequence[str]) -> tuple[Record, RunFolder]:
     values = compose.settings("eval", overrides)
+    if not values["data"]["path"]:
+        del values["data"]["path"]
     path, samples, name = (values.pop(key) for key in ("run", "samples", "name"))
-    if bool(path) == bool(samples) or bool(samples) != ("data" in values):
+    if bool(path) == bool(samples) or bool(samples) != bool(values["data"]["_name_"]):
         raise UserError("eval takes either run=RUN_DIR, or data=NAME samples=FILE name=LABEL.")
 
     from stgan_bench.runner import stored
@@ -32,6 +35,10 @@ def score(overrides: Sequence[str]) -> tuple[Record, RunFolder]:
         )
     folder = RunFolder.open(Path(path))
     config = folder.read_config().model_dump()
-    values["metrics"] = compose.suite(values["metrics"], config["data"]["_task_"])
-    config |= {key: values[key] for key in ("metrics", "device", "threads", "output_dir")}
+    if "path" in values["data"]:
+        if "path" not in config["data"]:
+            raise UserError(f"data.path= is for a run on your own file; this one is on {config['data']['_name_']}.")
+        config["data"]["path"] = values["data"]["path"]
+    config |= {key: values[key] for key in ("device", "threads", "output_dir", "wandb")}
+    config |= compose.scoring(values["metrics"], config["data"]["_task_"])
     return stored.score_again(folder, check(RunConfig, config)), folder

@@ -5,29 +5,21 @@ from typing import Literal
 
 from rich.table import Column
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display, gate
+from stgan_bench.cli.filters import Sources
+from stgan_bench.config import compose
 from stgan_bench.errors import UserError
-from stgan_bench.io.atomic import write_text
-from stgan_bench.io.dialect import Names
-from stgan_bench.leaderboard import formats, regression
-from stgan_bench.leaderboard.build import Leaderboard, select
+from stgan_bench.leaderboard import formats
+from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.layout import Layout
-from stgan_bench.leaderboard.rows import Row, rows_of
-from stgan_bench.leaderboard.store import gather, read_records
-from stgan_bench.runner.config import Folder, Settings, check
+from stgan_bench.leaderboard.rows import rows_of
+from stgan_bench.leaderboard.store import gather, read_records, select
+from stgan_bench.runner.config import Folder, check
 
 
-class Only(Settings):
-    model: Names
-    data: Names
-    metric: Names
-
-
-class LeaderboardConfig(Settings):
-    output_dir: Folder
-    merge: Names
+class LeaderboardConfig(Sources):
     published: bool
-    only: Only
+    revisions: Literal["last", "all"]
     out: Folder | None
     figures: Literal["pdf", "svg"] | None
     against: Folder | None
@@ -43,12 +35,14 @@ def run(overrides: Sequence[str]) -> None:
     if config.against and config.against.resolve() == folder.resolve():
         raise UserError(f"The new leaderboard would replace {folder}, which it is compared with. Add out=OTHER_DIR.")
 
-    records = gather(config.output_dir, list(map(Path, config.merge)), config.published)
-    leaderboard = Leaderboard(select(records, only.model, only.data), only.metric)
+    found = gather(config.output_dir, list(map(Path, config.merge)), config.published)
+    records = select(found.records, only.model, only.data, only.metric)
+    leaderboard = Leaderboard(records, only.metric, earlier=config.revisions == "all")
     leaderboard.write(folder, config.figures)
     show_tables([] if stored else leaderboard.layouts, folder)
+    display.show_damage(found.damaged)
     if stored:
-        sys.exit(_gate(rows_of(stored), leaderboard.rows, folder))
+        sys.exit(gate.judge(rows_of(stored), leaderboard.rows, found, folder))
 
 
 def show_tables(layouts: Sequence[Layout], folder: Path) -> None:
@@ -67,20 +61,3 @@ def show_tables(layouts: Sequence[Layout], folder: Path) -> None:
         display.say(layout.title, "bold")
         display.console.print(table)
     display.say(f"Leaderboard, with every score: {display.near(folder / 'leaderboard.html')} (and .csv, .md, .tex)")
-
-
-def _gate(stored: Sequence[Row], current: Sequence[Row], folder: Path) -> int:
-    changes = regression.compare(stored, current)
-    table = display.table(
-        *regression.HEADINGS[:5], *(Column(name, justify="right") for name in regression.HEADINGS[5:])
-    )
-    for change in changes:
-        table.add_row(*change.cells(), style="red" if change.exit_code else None)
-    code = max(change.exit_code for change in changes)
-    verdicts = ["No regression.", "Regression.", "Some rows cannot be compared: their data or their metric differs."]
-    verdict = verdicts[code]
-    summary = formats.markdown_table(regression.HEADINGS, [change.cells() for change in changes], left=5)
-    write_text(folder / "regression.md", f"### {verdict}\n\n{summary}")
-    display.console.print(table)
-    display.say(f"{verdict} As Markdown: {display.near(folder / 'regression.md')}", "bold")
-    return code

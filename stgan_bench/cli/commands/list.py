@@ -3,7 +3,8 @@ from typing import Any
 
 from rich.table import Column
 
-from stgan_bench.cli import catalogue, display
+from stgan_bench.cli import display
+from stgan_bench.config import catalogue
 from stgan_bench.io.download import data_folder
 
 

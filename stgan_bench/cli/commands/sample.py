@@ -3,7 +3,8 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
+from stgan_bench.config import compose
 from stgan_bench.errors import UserError
 from stgan_bench.runner.config import Folder, Machine, Seed, check
 

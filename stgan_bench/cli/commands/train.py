@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from pathlib import Path
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
+from stgan_bench.config import compose
 
 
-def run(overrides: Sequence[str]) -> None:
+def run(overrides: Sequence[str]) -> Path:
     values = compose.run_values(overrides)
 
     from stgan_bench.runner.config import RunConfig, check
@@ -19,6 +21,7 @@ def run(overrides: Sequence[str]) -> None:
         display.show_facts(planned.data.describe())
         if config.sweep.dry_run:
             display.say(f"Dry run. It would be kept in {display.near(planned.folder.path)}")
-            return
+            return planned.folder.path
         record = planned.execute()
     display.show_result(record, planned.folder.path)
+    return planned.folder.path

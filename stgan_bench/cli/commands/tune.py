@@ -3,7 +3,8 @@ from collections.abc import Sequence
 
 from pydantic import PositiveInt
 
-from stgan_bench.cli import compose, display
+from stgan_bench.cli import display
+from stgan_bench.config import compose
 from stgan_bench.errors import UserError
 from stgan_bench.runner.config import Seed, Settings, check
 
@@ -32,5 +33,7 @@ def run(overrides: Sequence[str]) -> None:
         table.add_row(f"model.{name}", str(values["model"][name]), str(value))
     display.console.print(table)
     display.say(f"Trial {best.number} is the best, with a validation score of {best.value:.4g}. To train it:")
-    folder = shlex.quote(display.near(search.folder))
-    display.say(f"stgan-bench train --config-dir {folder} experiment=best", "bold")
+    folders = [
+        word for folder in (*values["config_dirs"], search.folder) for word in ("--config-dir", display.near(folder))
+    ]
+    display.say(shlex.join(["stgan-bench", "train", *folders, "experiment=best"]), "bold")

@@ -69,7 +69,7 @@ class GridData(Dataset):
         self.spec = GridSpec((channels, height, width), minutes, lookback, horizon, list(map(str, settings.holidays)))
         recent = self.frames[-lookback:] if self.covered[-lookback:].all() else self.frames[:0]
         self.latest = {"frames": recent, "next_slot": self.slots[-1] + 1}
-        self.hash = digest(self.frames, self.covered, str(start), settings.model_dump(mode="json"))
+        self.values_hash = digest(self.frames, self.covered, str(start), settings.model_dump(mode="json"))
         self.facts: dict[str, str] = {}
 
     def truth(self, split: Split) -> NDArray:
@@ -115,6 +115,8 @@ class ToyGrid(GridData):
 
 class OwnGrid(GridData):
     """Tables of trips, or a ready (slots, channels, H, W) array with its start."""
+
+    own = True
 
     def __init__(
         self, path: Path, start: datetime | None, settings: Forecasting, tiling: Tiling, dialect: Dialect

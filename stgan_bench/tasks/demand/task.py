@@ -56,6 +56,7 @@ class Demand(Task[GridData, NDArray]):
     metrics = METRICS
     default_samples = 200
     rank_by = "crps"
+    smaller = "data.draws, data.horizon, or the tiles and slots"
     conditions = ("input",)
 
     @override

@@ -54,7 +54,7 @@ class GraphData(Dataset):
         self.non_edges = {"validation": absent[0], "test": absent[1]}
         self.split = {name: len(edges) for name, edges in self.edges.items()}
         self.spec = GraphSpec(names[kept].astype(str).tolist(), training)
-        self.hash = digest(*self.edges.values(), *absent)
+        self.values_hash = digest(*self.edges.values(), *absent)
 
     @override
     def train(self, device: torch.device) -> NDArray:
@@ -101,6 +101,8 @@ class ToyGraph(GraphData):
 
 class OwnGraph(GraphData):
     """An edge list. Direction, weights and any further columns are ignored."""
+
+    own = True
 
     def __init__(self, path: Path, columns: Names, split: NonNegativeInt, dialect: Dialect) -> None:
         from stgan_bench.io.table import Table

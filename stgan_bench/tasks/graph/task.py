@@ -51,6 +51,7 @@ class Graph(Task[GraphData, GraphSamples]):
     metrics = METRICS
     default_samples = 1
     rank_by = "auc"
+    smaller = "the graph"
     guards = ("edge_overlap",)
 
     @override

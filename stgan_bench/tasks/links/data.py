@@ -59,7 +59,7 @@ class NetworkData(Dataset):
         self.split = {split: len(targets) for split, targets in self.targets.items()}
         self.latest = {"snapshots": self.snapshots[-protocol.history :]}
         self.spec = NetworkSpec([str(names[node]) for node in kept], cap, bool(protocol.cap), protocol.history)
-        self.hash = digest(self.snapshots, self.split, cap)
+        self.values_hash = digest(self.snapshots, self.split, cap)
         self.facts: dict[str, str] = {}
 
     @override
@@ -112,6 +112,8 @@ class ToyNetwork(NetworkData):
 
 class OwnNetwork(NetworkData):
     """Time-stamped edges, summed in steps of time. Both directions count for one edge."""
+
+    own = True
 
     def __init__(self, path: Path, columns: Names, step: Step | None, protocol: Protocol, dialect: Dialect) -> None:
         events = Events.read(path, columns, dialect)

@@ -47,6 +47,7 @@ class Links(Task[NetworkData, NDArray]):
     metrics = METRICS
     default_samples = 1
     rank_by = "rmse"
+    smaller = "data.nodes, or the snapshots with data.step"
     conditions = ("input",)
 
     @override

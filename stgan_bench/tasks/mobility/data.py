@@ -54,7 +54,7 @@ class CityData(Dataset):
         self.days = {split: flows[index].astype(np.int32) for split, index in zip(SPLITS, parts, strict=True)}
         self.split = {split: len(days) for split, days in self.days.items()}
         self.spec = CitySpec(flows.shape[1], None if bounds is None else bounds.round(9).tolist())
-        self.hash = digest(*self.days.values(), None if bounds is None else bounds.round(5))
+        self.values_hash = digest(*self.days.values(), None if bounds is None else bounds.round(5))
         self.facts: dict[str, str] = {}
 
     @override
@@ -101,6 +101,8 @@ class ToyCity(CityData):
 
 class OwnCity(CityData):
     """Tables of trips, or a ready (days, n, n) array."""
+
+    own = True
 
     def __init__(self, path: Path, season: Season, tiling: Tiling, dialect: Dialect) -> None:
         if is_array_file(path):

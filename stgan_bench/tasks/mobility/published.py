@@ -1,7 +1,7 @@
 """MoGAN's data as its authors publish it: 730 daily files for each city and mode."""
 
 import hashlib
-import io
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from stgan_bench import events
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import read_array
 from stgan_bench.io.atomic import writing
-from stgan_bench.io.download import TIMEOUT_SECONDS, PublicFile, data_folder, unavailable
+from stgan_bench.io.download import PublicFile, data_folder, download, unavailable
 
 DATES = np.arange("2018-01-01", "2020-01-01", dtype="datetime64[D]")
 MERCATOR_RADIUS = 6_378_137
@@ -42,9 +42,10 @@ def daily_flows(file: PublicFile) -> NDArray:
     target = data_folder() / file.path
     if not target.exists():
         try:
-            flows = _download(file)
+            flows = _download(file, days := target.with_suffix(".days"))
             with writing(target) as archive:
                 np.savez_compressed(archive, od=flows, dates=DATES.astype(str))
+            shutil.rmtree(days, ignore_errors=True)
         except (OSError, ValueError) as error:
             raise unavailable(
                 f"the daily files of {file.url}, stacked by date under the key 'od',", target, error
@@ -55,17 +56,21 @@ def daily_flows(file: PublicFile) -> NDArray:
     return flows.astype(np.int32)
 
 
-def _download(file: PublicFile) -> NDArray:
-    import requests
+def _download(file: PublicFile, folder: Path) -> NDArray:
+    """Each day is kept in `folder` as it arrives, so that a later try goes on from there."""
 
     def day(date: np.datetime64) -> NDArray:
-        response = requests.get(f"{file.url}/{date}.npy", timeout=TIMEOUT_SECONDS)
-        response.raise_for_status()
-        return np.load(io.BytesIO(response.content))
+        if not (path := folder / f"{date}.npy").exists():
+            download(f"{file.url}/{path.name}", path)
+        return np.load(path)
 
-    with ThreadPoolExecutor(8) as threads:
-        days = threads.map(day, DATES)  # the first failure cancels the rest
-        flows = np.stack([next(days) for _ in events.counted(Path(file.path).name, len(DATES))]).astype(np.int32)
-    if not _is_published(flows, file):
-        raise ValueError("wrong content")
+    try:
+        with ThreadPoolExecutor(8) as threads:
+            days = threads.map(day, DATES)  # the first failure cancels the rest
+            flows = np.stack([next(days) for _ in events.counted(Path(file.path).name, len(DATES))]).astype(np.int32)
+        if not _is_published(flows, file):
+            raise ValueError("wrong content")
+    except ValueError, EOFError:
+        shutil.rmtree(folder, ignore_errors=True)  # nothing tells which day is the wrong one
+        raise ValueError("wrong content") from None
     return flows

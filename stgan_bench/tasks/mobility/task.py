@@ -43,6 +43,7 @@ class Mobility(Task[CityData, NDArray]):
     metrics = METRICS
     default_samples = DAYS
     rank_by = "distance"
+    smaller = "the tiles, with data.tile_metres or data.area"
     guards = ("copy_rate",)
 
     @override

@@ -108,7 +108,7 @@ class SeriesData(Dataset):
         gaps = self.has_gaps or self.cutting.drop > 0
         self.spec = SeriesSpec(window, columns, gaps, labels, tuple(shares.tolist()), self.layout)
         places = (part.astype(np.int64) for part in (self.label, *self.starts.values()))
-        self.hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places)
+        self.values_hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places)
 
     def _measure(self) -> None:
         train = self.rows[self.is_train]

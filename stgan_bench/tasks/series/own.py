@@ -34,6 +34,8 @@ class Roles(BaseModel):
 
 
 class OwnSeries(SeriesData):
+    own = True
+
     def __init__(self, path: Path, cutting: Cutting, roles: Roles, dialect: Dialect) -> None:
         self.facts: dict[str, str] = {}
         if is_array_file(path):
@@ -90,6 +92,8 @@ class OwnSeries(SeriesData):
 
 class PublicTable(OwnSeries):
     """A published file that is read as a user's would be."""
+
+    own = False
 
     def __init__(self, file: PublicFile, missing: Names, cutting: Cutting) -> None:
         super().__init__(file.fetch(), cutting, Roles(), Dialect(missing=missing))

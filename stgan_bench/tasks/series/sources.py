@@ -65,7 +65,7 @@ class Hopper(SeriesData):
 
     def __init__(self, sequences: Sequences, cutting: Cutting) -> None:
         try:
-            from stgan_bench.tasks.series import hopper
+            from stgan_bench.sources import hopper
         except ImportError as error:
             raise UserError("data=mujoco needs the simulator: install stgan-bench with its `mujoco` extra.") from error
         states = hopper.falls(sequences, cutting.window or USUAL_WINDOW)

@@ -60,6 +60,7 @@ class Series(Task[SeriesData, NDArray]):
     metrics = METRICS
     default_samples = 1000
     rank_by = "distance"
+    smaller = "data.window or data.features"
     guards = ("copy_rate",)
     conditions = ("label", "times", "clip")
 

@@ -47,7 +47,7 @@ class CrowdData(Dataset):
         self.latest = self.scenes["test"].last(observed)
         self.spec = CrowdSpec(observed, predicted, dialect or Dialect(), list(columns))
         arrays = (part for scenes in self.scenes.values() for part in (scenes.paths, scenes.sizes.astype(np.int64)))
-        self.hash = digest(observed, draws, *arrays)
+        self.values_hash = digest(observed, draws, *arrays)
 
     @override
     def train(self, device: torch.device) -> Crowd:
@@ -126,6 +126,8 @@ class ToyCrowd(CrowdData):
 
 
 class OwnCrowd(CrowdData):
+    own = True
+
     def __init__(
         self,
         path: Path,

@@ -48,6 +48,7 @@ class Trajectories(Task[CrowdData, NDArray]):
     metrics = METRICS
     default_samples = K
     rank_by = "ade_scene"
+    smaller = "data.draws or data.predicted"
     conditions = ("input",)
 
     @override

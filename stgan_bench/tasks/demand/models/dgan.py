@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
 from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.fast.products import Linear
 from stgan_bench.tasks.demand.models.convlstm import ConvLSTMStack
 from stgan_bench.tasks.demand.models.scaling import Scaler, Scaling
 from stgan_bench.tasks.demand.timeline import CALENDAR_FEATURES, Examples, GridSpec, History, Timeline
@@ -38,7 +39,7 @@ class Encoder(nn.Module):
     def __init__(self, inputs: int, filters: Sequence[int], steps: int, cells: int, dense: int, latent: int) -> None:
         super().__init__()
         self.stack = ConvLSTMStack(inputs, filters, MAPS, stride=2)
-        self.dense, self.heads = nn.Linear(MAPS * -(-steps // 2) * cells, dense), nn.Linear(dense, 2 * latent)
+        self.dense, self.heads = Linear(MAPS * -(-steps // 2) * cells, dense), Linear(dense, 2 * latent)
 
     @override
     def forward(self, maps: Tensor) -> tuple[Tensor, ...]:
@@ -49,7 +50,7 @@ class Generator(nn.Module):
     def __init__(self, spec: GridSpec, filters: Sequence[int], code: int, noise: int) -> None:
         super().__init__()
         self.noise, self.shape = noise, (spec.horizon, *spec.shape[1:], MAPS)
-        self.dense = nn.Linear(code + noise, torch.Size(self.shape).numel())
+        self.dense = Linear(code + noise, torch.Size(self.shape).numel())
         self.stack = ConvLSTMStack(MAPS, filters, spec.shape[0])
 
     @override
@@ -62,8 +63,8 @@ class Discriminator(nn.Module):
     def __init__(self, spec: GridSpec, filters: Sequence[int], code: int, dropout: float) -> None:
         super().__init__()
         channels, height, width = spec.shape
-        self.project, self.stack = nn.Linear(code, height * width), ConvLSTMStack(channels + 1, filters, MAPS)
-        self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(MAPS * spec.horizon * height * width, 1))
+        self.project, self.stack = Linear(code, height * width), ConvLSTMStack(channels + 1, filters, MAPS)
+        self.head = nn.Sequential(nn.Dropout(dropout), Linear(MAPS * spec.horizon * height * width, 1))
 
     @override
     def forward(self, frames: Tensor, code: Tensor) -> Tensor:
@@ -109,7 +110,7 @@ class DGAN(Model):
         self.external_encoder = (
             Encoder(CALENDAR_FEATURES, external_filters, history, cells, dense, external_latent) if externals else None
         )
-        self.fusion = nn.Sequential(nn.Linear(latent + external_latent * externals, code), nn.LeakyReLU(0.2))
+        self.fusion = nn.Sequential(Linear(latent + external_latent * externals, code), nn.LeakyReLU(0.2))
         self.generator = Generator(spec, filters[::-1], code, noise)
         self.discriminator = Discriminator(spec, filters, code, dropout)
 

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from stgan_bench.nn.fast.products import product
+
 BLOCK = 64
 
 
@@ -20,6 +22,6 @@ class Categorical:
         self.bias = torch.nn.functional.pad(bias.detach(), (0, spare), value=-torch.inf)
 
     def draw(self, h: Tensor) -> Tensor:
-        blocks = torch.addmm(self.bias, h, self.weight).softmax(1).view(len(h), -1, BLOCK)
+        blocks = product(h, self.weight, plus=self.bias).softmax(1).view(len(h), -1, BLOCK)
         block = _inverse_cdf(blocks.sum(2))
         return block * BLOCK + _inverse_cdf(blocks[torch.arange(len(h), device=h.device), block])

@@ -19,6 +19,7 @@ from torch import Tensor, nn
 
 from stgan_bench.contracts import Fraction, Losses, Model, Phase, Update
 from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.fast.products import product
 from stgan_bench.nn.lstm import lstm_update
 from stgan_bench.tasks.graph.models.categorical import Categorical
 from stgan_bench.tasks.graph.models.stopping import Stop, stopping_rule
@@ -78,7 +79,7 @@ class Generator(nn.Module):
 
         def choose(h: Tensor) -> Tensor:
             gumbel = torch.rand(count, len(bias), device=h.device).clamp_min_(1e-20).log_().neg_().log_()  # negated
-            soft = torch.addcdiv(bias, gumbel, -temperature).addmm_(h, weight).softmax(1)
+            soft = product(h, weight, plus=torch.addcdiv(bias, gumbel, -temperature)).softmax(1)
             node = soft.argmax(1)
             own, theirs = _StraightThrough.apply(soft, tables).split(sizes, 1)
             embedded.append(theirs + F.embedding(node, table))
@@ -100,7 +101,7 @@ class _StraightThrough(torch.autograd.Function):
     @staticmethod
     @override
     def backward(ctx: Any, d_embedded: Tensor) -> tuple[Tensor, None]:
-        return d_embedded @ ctx.saved_tensors[0].T, None
+        return product(d_embedded, ctx.saved_tensors[0].T), None
 
 
 class Critic(nn.Module):
@@ -111,7 +112,7 @@ class Critic(nn.Module):
 
     def table(self) -> Tensor:
         """(N, 4·hidden): what each node adds to the gates. The critic is linear in a one-hot input up to there."""
-        return self.down @ self.cell.weights()[0].T
+        return product(self.down, self.cell.weights()[0].T)
 
     @override
     def forward(self, embedded: Tensor) -> Tensor:
@@ -126,7 +127,7 @@ class Critic(nn.Module):
         """(‖∇D‖ − 1)² at the one-hot input, whose gradient is g tableᵀ if g is the gradient at the embedding."""
         (g,) = torch.autograd.grad(self(mixed).sum(), mixed, create_graph=True)
         g = g.contiguous()
-        squared_norm = (g @ (table.T @ table) * g).sum((0, 2))
+        squared_norm = (product(g.flatten(0, 1), product(table.T, table)).view_as(g) * g).sum((0, 2))
         return ((squared_norm + 1e-12).sqrt() - 1).square().mean()
 
 

@@ -21,6 +21,7 @@ from torch import Tensor, nn
 from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
 from stgan_bench.errors import UserError
 from stgan_bench.nn.descent import descend, frozen, rmsprop
+from stgan_bench.nn.fast.products import Linear
 from stgan_bench.nn.lstm import LongStateLSTM
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
@@ -57,7 +58,7 @@ class OfflineGCN(nn.Module):
         super().__init__()
         self.fixed_share, self.dropout = fixed_share, nn.Dropout(dropout)
         self.register_buffer("fixed", torch.randn(nodes, widths[0]))
-        self.layers = nn.ModuleList(nn.Linear(*sizes, bias=False) for sizes in pairwise(widths))
+        self.layers = nn.ModuleList(Linear(*sizes, bias=False) for sizes in pairwise(widths))
 
     @override
     def forward(self, f: Tensor) -> Tensor:
@@ -107,12 +108,12 @@ class GCNGAN(Model):
 
         encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(nodes, gcn, fixed_noise, dropout)
         self.generator = nn.Sequential(
-            encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), nn.Linear(hidden, nodes**2)
+            encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), Linear(hidden, nodes**2)
         )
         self.critic = nn.Sequential(nn.Flatten())
         for sizes in pairwise([nodes**2, *critic]):
-            self.critic.extend([nn.Linear(*sizes), nn.Dropout(dropout), nn.Sigmoid() if self.online else nn.ReLU()])
-        self.critic.append(nn.Linear(critic[-1], 1))
+            self.critic.extend([Linear(*sizes), nn.Dropout(dropout), nn.Sigmoid() if self.online else nn.ReLU()])
+        self.critic.append(Linear(critic[-1], 1))
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
                 nn.init.xavier_uniform_(layer.weight)

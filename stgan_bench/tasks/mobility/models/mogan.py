@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
 from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.fast.products import Linear
 from stgan_bench.nn.losses import as_fake, as_real
 from stgan_bench.tasks.mobility.days import CitySpec, random_days
 
@@ -54,7 +55,7 @@ class Generator(nn.Module):
     def __init__(self, tiles: int, noise: int, channels: int, epsilon: float) -> None:
         super().__init__()
         self.tiles, self.side, narrow = tiles, -(-tiles // 4), -(-channels // 2)
-        self.project = nn.Linear(noise, channels * self.side**2)
+        self.project = Linear(noise, channels * self.side**2)
         self.layers = nn.Sequential(
             BatchNorm(channels),
             *(UpConvolution(channels, channels), BatchNorm(channels, epsilon), LeakyReLU()),
@@ -78,7 +79,7 @@ class Discriminator(nn.Module):
             )
             if depth and epsilon:
                 self.layers.append(BatchNorm(widths[depth + 1], epsilon))
-        self.head = nn.Linear(widths[-1] * (-(-tiles // 16)) ** 2, 1)
+        self.head = Linear(widths[-1] * (-(-tiles // 16)) ** 2, 1)
 
     @override
     def forward(self, days: Tensor) -> Tensor:

@@ -85,7 +85,8 @@ def _train(real: Tensor) -> nn.Module:
         end, first = start + overlap, int(random.integers(start + 1))
         last = int(random.integers(end, steps + 1))
         times = random.integers(-first, steps - last + 1, (BATCH, 1)) + np.arange(first, last)
-        x = real[random.choice(len(real), (BATCH, 1), replace=len(real) < BATCH), times]
+        chosen = random.choice(len(real), (BATCH, 1), replace=len(real) < BATCH)
+        x = real[torch.as_tensor(chosen), torch.as_tensor(times)]
         a, b = encoder(x[:, : end - first])[:, -overlap:], encoder(x[:, start - first :])[:, :overlap]
         descend(optimizer, _hierarchical_loss(a, b))
         averaged.update_parameters(encoder)

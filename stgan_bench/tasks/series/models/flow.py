@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
 from stgan_bench.nn.descent import descend
+from stgan_bench.nn.fast.products import Linear, product
 from stgan_bench.nn.gaps import interpolated, observed_mean
 from stgan_bench.tasks.series.models.base import OnAGaussian
 from stgan_bench.tasks.series.models.mixer import Mixer
@@ -45,7 +46,7 @@ class Denoiser(OnAGaussian):
         self.weight_decay, self.sampling_steps, self.average = weight_decay, sampling_steps, average
         self.monitor = Monitor(validate_every) if validate_every else None
         self.network = Mixer(spec.window, 2 * spec.features, width, blocks, spec.features, norm=True).silenced()
-        self.level = nn.Sequential(nn.Linear(2 * FREQUENCIES, width), nn.SiLU(), nn.Linear(width, width))
+        self.level = nn.Sequential(Linear(2 * FREQUENCIES, width), nn.SiLU(), Linear(width, width))
 
     def denoise(self, y: Tensor, sigma: Tensor) -> tuple[Tensor, Tensor]:
         """E[x | y] for y = x + σ·noise, and the variances of the Gaussian's own posterior.
@@ -56,9 +57,9 @@ class Denoiser(OnAGaussian):
         total = variance + sigma.square()
         mean, spread = y * variance / total, variance * sigma.square() / total
         angles = sigma.log() * torch.arange(1, FREQUENCIES + 1, device=self.device) / 4
-        seen = (torch.cat([mean, y * total.rsqrt()]) @ axes.T).chunk(2)
+        seen = product(torch.cat([mean, y * total.rsqrt()]), axes.T).chunk(2)
         correction = self.network(*seen, condition=self.level(torch.cat([angles.sin(), angles.cos()], 1)))
-        return mean + spread.sqrt() * (correction.flatten(1) @ axes), spread
+        return mean + spread.sqrt() * product(correction.flatten(1), axes), spread
 
     def _flow(self, n: int) -> Tensor:
         """Second-order multistep (DPM-Solver++ 2M): one pass of the network for each step."""
@@ -90,7 +91,7 @@ class Denoiser(OnAGaussian):
             optimizer.param_groups[0]["lr"].copy_(self.lr * cycle)
 
             whole = interpolated(x, self.gaussian.mean.view(self.window, -1)) if self.gaps else x
-            clean = (whole.flatten(1) - self.gaussian.mean) @ self.gaussian.axes
+            clean = product(whole.flatten(1) - self.gaussian.mean, self.gaussian.axes)
             sigma = (self.log_sigma[0] + self.log_sigma[1] * torch.randn(len(x), 1, device=self.device)).exp()
             estimate, spread = self.denoise(clean + sigma * torch.randn_like(clean), sigma)
             error = (estimate - clean) @ self.gaussian.axes.T if self.gaps else estimate - clean

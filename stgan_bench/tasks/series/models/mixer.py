@@ -5,6 +5,8 @@ from typing import override
 import torch
 from torch import Tensor, nn
 
+from stgan_bench.nn.fast.products import Linear, product
+
 
 class Block(nn.Module):
     """A residual linear map across time, then a residual MLP across channels. Tensors are (T, B, width)."""
@@ -13,11 +15,11 @@ class Block(nn.Module):
         super().__init__()
         self.norm = nn.LayerNorm(width, elementwise_affine=False) if norm else nn.Identity()
         self.across_time = nn.Parameter(0.3 * torch.randn(window, window) / window**0.5)
-        self.across_channels = nn.Sequential(self.norm, nn.Linear(width, width), nn.SiLU(), nn.Linear(width, width))
+        self.across_channels = nn.Sequential(self.norm, Linear(width, width), nn.SiLU(), Linear(width, width))
 
     @override
     def forward(self, h: Tensor) -> Tensor:
-        h = torch.addmm(h.flatten(1), self.across_time, self.norm(h).flatten(1)).view_as(h)
+        h = product(self.across_time, self.norm(h).flatten(1), plus=h.flatten(1)).view_as(h)
         return h + self.across_channels(h)
 
 
@@ -26,9 +28,9 @@ class Mixer(nn.Module):
 
     def __init__(self, window: int, inputs: int, width: int, blocks: int, outputs: int, norm: bool = False) -> None:
         super().__init__()
-        self.embed, self.position = nn.Linear(inputs, width), nn.Parameter(0.02 * torch.randn(window, 1, width))
+        self.embed, self.position = Linear(inputs, width), nn.Parameter(0.02 * torch.randn(window, 1, width))
         self.blocks = nn.Sequential(*(Block(window, width, norm) for _ in range(blocks)))
-        self.head = nn.Linear(width, outputs)
+        self.head = Linear(width, outputs)
 
     def silenced(self) -> Mixer:
         """So that the model starts as the Gaussian."""

@@ -6,6 +6,7 @@ import torch
 import torchcde
 from torch import Tensor, nn
 
+from stgan_bench.nn.fast.products import product
 from stgan_bench.nn.ode import Method, State, solve
 
 STAGES: dict[Method, int] = {"midpoint": 2, "rk4": 3}  # the field is read at multiples of 1 / this
@@ -43,7 +44,7 @@ class NeuralCDE(nn.Module):
             (u,), stage = state, round(t * self.stages)
             for layer_bias, layer_weight in layers:
                 u = torch.addmm(layer_bias, layer_weight, u).relu_()
-            gates = torch.addmm(bias, weight, u).sigmoid_().view(-1, features, batch)
+            gates = product(weight, u, plus=bias).sigmoid_().view(-1, features, batch)
             return ((gates * doubled[stage]).sum(1) - totals[stage],)
 
         path = solve(field, (self.start(x[:, 0]).T.contiguous(),), range(window), self.method)

@@ -8,6 +8,7 @@ import torch.nn.functional as F
 import torchdiffeq
 from torch import Tensor, nn
 
+from stgan_bench.nn.fast.products import product
 from stgan_bench.nn.ode import Field, State, solve
 
 type Solver = Literal["midpoint", "rk4", "dopri5", "dopri5_adjoint"]
@@ -27,10 +28,10 @@ class Flow(nn.Module):
         """v(y, τ), and (∂v/∂y)·probe by the chain rule, which spares the trace a double backward."""
         for layer in self.layers:
             on_tau, on_y = layer.get_parameter("weight").split([1, y.shape[1]], 1)
-            a = F.linear(y, on_y, layer.get_parameter("bias") + tau * on_tau[:, 0])
+            a = product(y, on_y.T, plus=layer.get_parameter("bias") + tau * on_tau[:, 0])
             y = F.softplus(a)
             if probe is not None:
-                probe = F.linear(probe, on_y) * a.sigmoid()
+                probe = product(probe, on_y.T) * a.sigmoid()
         return y, probe
 
     def to_data(self, y: Tensor) -> Tensor:

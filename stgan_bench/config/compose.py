@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
+from hydra.core.utils import JobRuntime
 from hydra.errors import HydraException, OverrideParseException
+from hydra.version import VersionBase
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from stgan_bench.cli import catalogue
-from stgan_bench.cli.arguments import quoted
+from stgan_bench.config import catalogue
+from stgan_bench.config.overrides import search_path, typed
 from stgan_bench.errors import UserError, unknown
 
 PRESETS = ("quick", "standard", "paper")
@@ -36,31 +39,33 @@ def _by_preset(*values: Any, _root_: DictConfig) -> Any:
 OmegaConf.register_new_resolver("preset", _by_preset, replace=True)
 
 
-@contextmanager
-def _hydra() -> Iterator[None]:
-    """Inside a command Hydra is set up already."""
-    if GlobalHydra.instance().is_initialized():
-        yield
-        return
-    with initialize_config_dir(str(catalogue.CONFIGS), version_base="1.3"):
-        if folder := catalogue.user_dir():
-            loader: Any = GlobalHydra.instance().config_loader()
-            loader.config_search_path.append("command-line", f"file://{folder}")
-            loader.repository.initialize_sources(loader.config_search_path)
-        yield
+def _composed(root: str, overrides: Sequence[str] = ()) -> DictConfig:
+    """By a Hydra of our own. The program that called us may have one too, which stays as it was."""
+    shared, store = GlobalHydra.instance(), ConfigStore.instance()
+    singletons: list[Any] = [shared, store, VersionBase.instance(), JobRuntime.instance()]
+    states = [vars(singleton).copy() for singleton in singletons]
+    JobRuntime.instance().conf = OmegaConf.create()
+    store.repo = {name: node for name, node in store.repo.items() if name == "hydra" or name.startswith("_dummy")}
+    shared.clear()
+    try:
+        with initialize_config_dir(str(catalogue.CONFIGS), version_base="1.3"):
+            return compose(root, [*overrides, *search_path()], return_hydra_config=True)
+    finally:
+        for singleton, state in zip(singletons, states, strict=True):
+            vars(type(singleton)()).update(state)  # each class has one instance
 
 
 def settings(root: str, overrides: Sequence[str]) -> Values:
-    """A command's resolved config. The chosen model and data set carry their names, as `_name_`."""
-    with explained(root, overrides), _hydra():
-        config = compose(root, list(overrides), return_hydra_config=True)
+    """A command's resolved config. The chosen model, data set and suite carry their names, as `_name_`."""
+    with explained(root, overrides):
+        config = _composed(root, overrides)
         choices = config.hydra.runtime.choices
         values: Any = OmegaConf.to_container(
             OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"]), resolve=True
         )
-    for group in ("model", "data"):
+    for group in ("model", "data", "metrics"):
         if isinstance(values.get(group), dict):
-            values[group]["_name_"] = choices[group]
+            values[group]["_name_"] = choices.get(group)
     if path := values.get("data", {}).get("path"):  # so that the run can be scored again from anywhere
         values["data"]["path"] = str(Path(path).expanduser().absolute())
     return values
@@ -69,44 +74,45 @@ def settings(root: str, overrides: Sequence[str]) -> Values:
 def flat(values: Mapping[str, Any], prefix: str = "") -> Values:
     pairs: Values = {}
     for key, value in values.items():
-        if not key.startswith("_"):
+        if not key.startswith("_") or key == "_target_":
             pairs |= flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return pairs
 
 
-def as_override(key: str, value: Any) -> str:
-    def text(item: Any) -> str:
-        if isinstance(item, list | tuple):
-            return f"[{','.join(map(text, item))}]"
-        if isinstance(item, str):
-            return item if re.fullmatch(r"[A-Za-z_][\w./-]*", item, re.ASCII) else quoted(item)
-        if isinstance(item, float) and item.is_integer() and abs(item) < 1e15:
-            return str(int(item))
-        return "null" if item is None else str(item).lower()
-
-    return f"{key}={text(value)}"
-
-
-@cache
 def _defaults(root: str, *choices: str) -> Values:
+    return _defaults_as_of(catalogue.last_edit(), root, choices)
+
+
+@lru_cache(maxsize=256)
+def _defaults_as_of(edit: object, root: str, choices: Sequence[str]) -> Values:
     return flat(settings(root, choices))
 
 
 def _differences(values: Values, defaults: Values) -> list[str]:
-    """The overrides by which the model's and the data's settings differ from their defaults."""
+    """The overrides by which the model's and the data's settings differ from their defaults.
+
+    They are published, so a file goes by its name alone.
+    """
     given = flat({group: values[group] for group in ("data", "model")})
+    if given.get("data.path"):
+        given["data.path"] = Path(given["data.path"]).name
     return [
-        as_override(key if key in defaults else f"+{key}", value)
+        typed(key if key in defaults else f"+{key}", value)
         for key, value in sorted(given.items())
         if key not in defaults or defaults[key] != value
     ]
 
 
-def suite(metrics: Values, task: str) -> list[str]:
+def scoring(metrics: Values, task: str) -> Values:
+    """The fields of a `RunConfig` that say what to score."""
+    return {"suite": list(map(str, metrics.get("only") or [metrics["_name_"]])), "metrics": _names(metrics, task)}
+
+
+def _names(metrics: Values, task: str) -> list[str]:
     """The names of the metrics to score. A suite's name in a list stands for its metrics."""
     suites, names = catalogue.entries("metrics"), []
     for name in map(str, metrics.get("only") or metrics.get(task, [])):
-        names += suite(suites[name], task) if name in suites and suites[name] is not metrics else [name]
+        names += _names(suites[name], task) if name in suites and suites[name] != metrics else [name]
     return names
 
 
@@ -123,18 +129,18 @@ def run_values(overrides: Sequence[str], root: str = "train") -> Values:
             f"These do: {', '.join(catalogue.models_for(data['_task_']))}."
         )
     defaults = _defaults("train", f"model={model['_name_']}", f"data={data['_name_']}", f"preset={values['preset']}")
-    return values | {"variant": _differences(values, defaults), "metrics": suite(values["metrics"], data["_task_"])}
+    own = {"variant": _differences(values, defaults), "config_dirs": catalogue.user_dirs()}
+    return values | own | scoring(values["metrics"], data["_task_"])
 
 
 def external_values(values: Values, name: str) -> Values:
     """The fields of a `RunConfig` for samples made elsewhere, from `eval`'s settings."""
-    data, unused = values["data"], settings("train", ["wandb.mode=disabled"])
+    data, unused = values["data"], settings("train", [])
     values = values | {"model": {"_name_": name}, "preset": "external"}
     return values | {
         "variant": _differences(values, _defaults("eval", f"data={data['_name_']}")),
-        "metrics": suite(values["metrics"], data["_task_"]),
+        **scoring(values["metrics"], data["_task_"]),
         "trainer": unused["trainer"],
-        "wandb": unused["wandb"],
         "sweep": unused["sweep"],
     }
 
@@ -160,13 +166,9 @@ def _unknown_key(key: str, root: str, overrides: Sequence[str]) -> UserError:
         group, _, names = setting.partition("=")
         if group in catalogue.GROUPS and group != key and (name := names.split(",")[0]) in catalogue.options(group):
             choices[group] = name
-    with _hydra():
-        groups = [
-            group
-            for group in catalogue.GROUPS
-            if group in compose(root, return_hydra_config=True).hydra.runtime.choices
-        ]
-        config: Any = OmegaConf.to_container(compose(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
+    groups = [group for group in catalogue.GROUPS if group in _composed(root).hydra.runtime.choices]
+    config: Any = OmegaConf.to_container(_composed(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
+    del config["hydra"]
     valid = [*flat(config), *groups]
     same_ending = [name for name in valid if name.rpartition(".")[2] == key.rpartition(".")[2]]
     siblings = [name for name in valid if name.rpartition(".")[0] == key.rpartition(".")[0]]

@@ -1,0 +1,1 @@
+"""Finds the YAML files, and composes a command's settings from them."""

@@ -1,0 +1,68 @@
+"""Settings as people type them, and as Hydra's parser takes them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from stgan_bench.config import catalogue
+from stgan_bench.errors import UserError, unknown
+
+# Their values are paths or free text: commas, brackets and quotes in them are not Hydra's syntax.
+TEXT_KEYS = ("run", "out", "input", "samples", "name", "label", "against", "output_dir", "data.path")
+FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard and of `runs`
+
+
+def quoted(text: str) -> str:
+    """As a Hydra value that stays this very text."""
+    text = re.sub(r"(\\*)\$\{", lambda match: match[1] * 2 + r"\${", text)  # OmegaConf would interpolate it
+    return "'" + re.sub(r"(\\*)('|$)", lambda match: match[1] * 2 + (match[2] and r"\'"), text) + "'"
+
+
+def search_path() -> list[str]:
+    """The override that shows Hydra the user's folders."""
+    places = [quoted(f"file://{folder.absolute()}") for folder in catalogue.user_dirs()]
+    return [f"hydra.searchpath=[{','.join(places)}]"] * bool(places)
+
+
+def typed(key: str, value: Any) -> str:
+    """A setting as it would be typed."""
+
+    def text(item: Any) -> str:
+        if isinstance(item, list | tuple):
+            return f"[{','.join(map(text, item))}]"
+        if isinstance(item, str):
+            return item if re.fullmatch(r"[A-Za-z_][\w./-]*", item, re.ASCII) else quoted(item)
+        if isinstance(item, float) and item.is_integer() and abs(item) < 1e15:
+            return str(int(item))
+        return "null" if item is None else str(item).lower()
+
+    if key in TEXT_KEYS and value is not None:
+        return f'{key}="{value}"' if _in_quotes(str(value)) else f"{key}={value}"
+    return f"{key}={text(value)}"
+
+
+def _in_quotes(text: str) -> bool:
+    return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+
+
+def override(setting: str, groups: Sequence[str] = catalogue.GROUPS) -> str:
+    """A typed setting, for Hydra. `groups` are the config groups of the command."""
+    key, equals, value = setting.partition("=")
+    if not equals and not key.startswith("~"):
+        raise UserError(f"'{setting}' is not a setting. Settings are written key=value, as in model=timegan.")
+    if key in TEXT_KEYS:
+        return f"{key}={quoted(value[1:-1] if _in_quotes(value) else value)}"
+    if key in FILTERS and not groups:  # Hydra would take these for config groups
+        return f"only.{key.rstrip('s')}=[{','.join(map(quoted, value.strip('[]').split(',')))}]"
+    if key == "merge":
+        folders = [value] if Path(value).expanduser().exists() else value.strip("[]").split(",")
+        return f"merge=[{','.join(map(quoted, folders))}]"
+    if key in groups and "(" not in value and value != "null":
+        names, valid = [name.strip() for name in value.strip("[]").split(",")], catalogue.options(key)
+        if key == "metrics" and (value.startswith("[") or not set(names) <= set(valid)):
+            return f"++metrics.only=[{','.join(names)}]"
+        for name in names:
+            if name not in valid:
+                raise unknown(key, name, valid)
+    return setting

@@ -1,0 +1,1 @@
+"""Twins of plain layers, with the same values and a hand-written backward."""

@@ -1,0 +1,42 @@
+"""The task, the data and the model that a config names, and the samples that they give."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from stgan_bench.contracts import Dataset, Model, Split, Task
+from stgan_bench.runner import machine, memory
+from stgan_bench.runner.config import Node, arguments, locate
+
+
+def load_task(data: Node) -> Task[Any, Any]:
+    return locate(f"stgan_bench.tasks.{data['_task_']}.task.TASK")
+
+
+def load_data(node: Node) -> Dataset:
+    target, settings = arguments(node, Dataset, "data")  # type: ignore[type-abstract]
+    with memory.or_else_reduce(load_task(node).smaller):
+        return target(**settings)
+
+
+def build_model(node: Node, spec: Any, weights: Mapping[str, Tensor] | None = None) -> Model:
+    target, settings = arguments(node, Model, "model")  # type: ignore[type-abstract]
+    model = target(spec, **settings)  # type: ignore[call-arg]
+    if weights is not None:
+        for name, buffer in model.named_buffers():
+            if not buffer.numel() and name in weights:  # `prepare` gave it its size
+                buffer.data = weights[name]
+        model.load_state_dict(weights)
+    return model
+
+
+def draw(
+    task: Task[Any, Any], model: Model, data: Dataset, split: Split, seed: int, predictions: Sequence[Tensor]
+) -> Any:
+    """The samples that are scored. A model that learns online made its `predictions` as it went."""
+    if predictions:
+        return task.collect(predictions, data, split)
+    with machine.seeded(seed, split, model.device), torch.no_grad():
+        return task.draw(model.eval(), data, split)

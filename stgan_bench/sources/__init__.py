@@ -1,0 +1,1 @@
+"""What a file or a simulator holds, read once and not yet split."""

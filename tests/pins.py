@@ -1,0 +1,154 @@
+"""What tiny seeded runs give, kept in `pinned/`. If that moves, the same command trains differently.
+
+python tests/pins.py NAME ...    refreshes pins under the same revision, where only the order of draws moved
+"""
+
+import json
+import math
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from support import CPU, MODELS, config, dataset, planned, tiny
+from torch.optim.optimizer import register_optimizer_step_pre_hook
+
+from stgan_bench.config import catalogue, compose
+from stgan_bench.config.overrides import typed
+from stgan_bench.errors import UserError
+from stgan_bench.io.digest import digest
+from stgan_bench.nn.descent import weights_of
+from stgan_bench.tasks.series.task import generate
+
+FOLDER = Path(__file__).with_name("pinned")
+RELATIVE, ABSOLUTE = 3e-4, 2e-5  # CPUs differ in the last bits of each operation
+NAMES = [f"{model}-{task}" for model, task in MODELS]
+# The simulator's last digits differ between CPUs, and it has a test of its own.
+DATA = [name for name, node in catalogue.entries("data").items() if "path" not in node and name != "mujoco"]
+
+
+def _settings(node):
+    return {key: value for key, value in node.items() if not key.startswith("_")}
+
+
+def recipes(model, task):
+    """The resolved settings of each preset and of each tuned file."""
+    data = next(word for word in tiny(model, task) if word.startswith("data="))
+    found = {preset: [f"preset={preset}", data, "~tuned"] for preset in compose.PRESETS}
+    for file in sorted((catalogue.CONFIGS / "tuned").glob(f"*/{model}_*.yaml")):
+        if (name := file.stem.removeprefix(f"{model}_")) in catalogue.options("data"):
+            found[f"{file.parent.name} on {name}"] = [f"preset={file.parent.name}", f"data={name}"]
+    return {name: _settings(config(f"model={model}", *words).model) for name, words in found.items()}
+
+
+def capabilities(model, task):
+    """Settings that reach each further way to train."""
+    if task != "series":
+        return {}
+    cell = ["model.cell=gru_d"] * ("cell" in catalogue.entries("model")[model])
+    return {"gaps": ["data.drop=0.3", *cell], "labels": ["data.classes=2"]}
+
+
+def _moments(array):
+    values = np.asarray(array, np.float64).ravel()
+    tilt = np.linspace(0, 2, len(values))  # so that the order counts too
+    return [np.abs(values).mean(), values.std(), np.abs(values * tilt).mean()] if len(values) else []
+
+
+def trace(model, task, settings, *extra):
+    """A weight in a loss shows in the gradient's length, even where the loss is not reported."""
+    short = [*tiny(model, task, iterations=2), *["model.batch_size=8"] * ("batch_size" in settings)]
+    short += ["data.recipe=paper"] * (task == "series")  # the code's sines have a singular covariance
+    lengths, rules = [], {}
+
+    def measure(optimizer, *_):
+        for group in optimizer.param_groups:
+            rules.setdefault(
+                id(group),
+                [round(float(group["lr"]), 8), group.get("eps", 0), group["weight_decay"], *group.get("betas", ())],
+            )
+            group["eps"] = 1e-3  # or Adam would make a whole step of a gradient that is only rounding
+        gradients = [weight.grad for weight in weights_of(optimizer) if weight.grad is not None]
+        lengths.append(torch.nn.utils.get_total_norm([gradient.double() for gradient in gradients]).item())
+
+    with tempfile.TemporaryDirectory() as folder, register_optimizer_step_pre_hook(measure):
+        run = planned(folder, *(typed(f"model.{key}", value) for key, value in settings.items()), *short, *extra)
+        found = {"validation": run.validate_only(), "gradients": lengths, "optimizers": [*rules.values()]}
+        for row in run.folder.read_history():
+            phase, _ = row.pop("phase"), row.pop("iteration")
+            found.setdefault(phase, []).extend(float(loss) for loss in row.values() if loss)
+    samples = run.draw("test")
+    found["samples"] = [
+        m for part in (samples.values() if isinstance(samples, dict) else [samples]) for m in _moments(part)
+    ]
+    if "times" in getattr(run.model, "conditions", ()):
+        torch.manual_seed(0)
+        found["at times"] = _moments(next(generate(run.model, run.data.spec, 8, None, [0, 0.5, 3.25])).windows)
+    return found
+
+
+def of_model(name):
+    model, task = name.split("-")
+    settings, runs = recipes(model, task), {}
+    for recipe, values in settings.items():
+        if values not in [settings[done] for done in runs]:
+            runs[recipe] = trace(model, task, values)
+    for capability, extra in capabilities(model, task).items():
+        try:
+            runs[capability] = trace(model, task, settings["standard"], *extra)
+        except UserError:
+            runs[capability] = "refused"
+    return {"revision": config(*tiny(model, task)).revision, "settings": settings, "runs": runs}
+
+
+def _arrays(thing):
+    if isinstance(thing, torch.Tensor | np.ndarray):
+        return [digest(np.nan_to_num(np.asarray(thing, np.float64), nan=-1.0))]
+    return [hashed for part in getattr(thing, "__dict__", {}).values() for hashed in _arrays(part)]
+
+
+def of_data(name):
+    """The split, and the very arrays that a model is given."""
+    data, node = dataset(f"data={name}"), compose.settings("data", [f"data={name}"])["data"]
+    runs = {"hash": data.hash, "split": data.split, "train": sorted(_arrays(data.train(CPU)))}
+    return {"revision": str(node["_revision_"]), "settings": {}, "runs": runs}
+
+
+def moved(pinned, now, place=""):
+    """A line for each value that differs."""
+    if isinstance(pinned, dict) and isinstance(now, dict):
+        keys = dict.fromkeys([*pinned, *now])
+        return [line for key in keys for line in moved(pinned.get(key), now.get(key), f"{place}/{key}")]
+    if isinstance(pinned, list) and isinstance(now, list) and len(pinned) == len(now):
+        return [line for pair in zip(pinned, now, strict=True) for line in moved(*pair, place)]
+    measured = (
+        place.startswith("/runs")
+        and not place.endswith("optimizers")
+        and isinstance(pinned, float)
+        and isinstance(now, float)
+    )
+    same = math.isclose(pinned, now, rel_tol=RELATIVE, abs_tol=ABSOLUTE) if measured else pinned == now
+    return [] if same else [f"{place}: {pinned} is now {now}"]
+
+
+def take(name):
+    return of_data(name) if name in DATA else of_model(name)
+
+
+def read(name):
+    file = FOLDER / f"{name}.json"
+    return json.loads(file.read_bytes()) if file.exists() else None
+
+
+def write(name, pin):
+    """With seven digits, and each list on one line."""
+    text = json.dumps(json.loads(json.dumps(pin), parse_float=lambda digits: float(f"{float(digits):.7g}")), indent=1)
+    text = re.sub(r"\[[^\[\]{}]*\]", lambda found: json.dumps(json.loads(found[0])), text)
+    (FOLDER / f"{name}.json").write_text(text + "\n")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        write(name, take(name))
