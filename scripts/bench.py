@@ -25,8 +25,8 @@ from torch.utils.flop_counter import FlopCounterMode
 from stgan_bench.config import catalogue, compose
 from stgan_bench.contracts import Phase, Trial
 from stgan_bench.errors import UserError
+from stgan_bench.nn.cuda_graph import WARM_UP, Replayed
 from stgan_bench.runner import machine, memory
-from stgan_bench.runner.cuda_graph import WARM_UP, Replayed
 from stgan_bench.runner.parts import build_model, load_data, load_task
 
 Timings = Iterator[tuple[str, float]]  # what was timed, and its seconds
@@ -88,7 +88,7 @@ def iteration(phase: Phase, graphs: bool = False) -> float:
             for _ in range(update.times * cycle // update.every):
                 step(update.draw())
 
-    for _ in range(5 * WARM_UP * graphs):
+    for _ in range(20 * WARM_UP * graphs):  # until every shape of batch has its graph
         run()
     return median(run) / cycle
 

@@ -8,7 +8,9 @@ import math
 import re
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import torch
@@ -57,8 +59,29 @@ def _moments(array):
     return [np.abs(values).mean(), values.std(), np.abs(values * tilt).mean()] if len(values) else []
 
 
+@contextmanager
+def weights_of_terms():
+    """The derivative of each loss by each sum or mean in it. A light term hardly shows in the gradient's length."""
+    found, differentiate = [], torch.autograd.grad
+
+    def keep(below, above):
+        if above[0] is not None and not above[0].ndim and any(part is not None and part.ndim for part in below):
+            found.append(abs(above[0].item()))
+
+    def watched(loss, *others, **options):
+        level = nodes = {loss.grad_fn} if isinstance(loss, torch.Tensor) and not loss.ndim else set()
+        for _ in range(12):
+            level = {below for node in level for below, _ in node.next_functions if below}
+            nodes = nodes | level
+        for node in nodes:
+            node.register_hook(keep)
+        return differentiate(loss, *others, **options)
+
+    with mock.patch("torch.autograd.grad", watched):
+        yield found
+
+
 def trace(model, task, settings, *extra):
-    """A weight in a loss shows in the gradient's length, even where the loss is not reported."""
     short = [*tiny(model, task, iterations=2), *["model.batch_size=8"] * ("batch_size" in settings)]
     short += ["data.recipe=paper"] * (task == "series")  # the code's sines have a singular covariance
     lengths, rules = [], {}
@@ -73,9 +96,14 @@ def trace(model, task, settings, *extra):
         gradients = [weight.grad for weight in weights_of(optimizer) if weight.grad is not None]
         lengths.append(torch.nn.utils.get_total_norm([gradient.double() for gradient in gradients]).item())
 
-    with tempfile.TemporaryDirectory() as folder, register_optimizer_step_pre_hook(measure):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        register_optimizer_step_pre_hook(measure),
+        weights_of_terms() as terms,
+    ):
         run = planned(folder, *(typed(f"model.{key}", value) for key, value in settings.items()), *short, *extra)
         found = {"validation": run.validate_only(), "gradients": lengths, "optimizers": [*rules.values()]}
+        found["terms"] = sorted(terms)
         for row in run.folder.read_history():
             phase, _ = row.pop("phase"), row.pop("iteration")
             found.setdefault(phase, []).extend(float(loss) for loss in row.values() if loss)

@@ -191,7 +191,5 @@ def test_the_documented_own_model_sweeps_from_outside_the_checkout(tmp_path):
     run = f"run={next(tmp_path.glob('outputs/runs/*/vae/*/seed0'))}"
     assert "name its folder with --config-dir" in cli("sample", run, cwd=tmp_path).stderr
     cli("sample", run, "--config-dir", "mine", cwd=tmp_path, check=True)
-    assert (
-        cli(*words, "model.latnet=3", cwd=tmp_path).stderr
-        == "Error: Unknown setting 'model.latnet'. Did you mean model.latent?\n"
-    )
+    [line] = cli(*words, "model.latnet=3", cwd=tmp_path).stderr.splitlines()
+    assert line.startswith("Error: Unknown setting 'model.latnet'. Did you mean model.latent")

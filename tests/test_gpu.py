@@ -6,9 +6,9 @@ import torch
 from support import CPU, MODELS, TRAINED, Heard, dataset, interrupt_at, planned, tiny, weights
 
 from stgan_bench import events
+from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
-from stgan_bench.runner.cuda_graph import Replayed
 from stgan_bench.runner.parts import load_task
 from stgan_bench.runner.scoring import Scorer
 

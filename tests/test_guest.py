@@ -15,13 +15,14 @@ from stgan_bench.runner import machine
 
 PROGRAM = """
 import argparse, json, os, random, sys
-import hydra, numpy, torch, wandb
+import hydra, numpy, sklearn, torch, wandb
 from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
 import stgan_bench
 
 argparse.ArgumentParser._check_help = lambda *_: None  # its own Hydra needs this on Python 3.14
 ConfigStore.instance().store("train", {"width": 3})
+torch.optim.SGD([torch.zeros(1)])  # as they load, scikit-learn and torch's optimisers set variables of their own
 
 def state():
     return dict(os.environ), sys.path[:], random.getstate(), numpy.random.get_state()[1].tolist(), \\

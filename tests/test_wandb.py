@@ -58,7 +58,7 @@ def test_a_resumed_run_and_eval_go_on_with_the_same_run(tmp_path):
     run = planned(tmp_path, *settings)
     record = run.execute()
     cli("eval", f"run={run.folder.path}", "metrics=mmd", "wandb.project=later", cwd=tmp_path, check=True)
-    assert {log.name.rpartition("-")[2] for log in run.folder.path.glob("wandb/offline-run-*")} == {record.wandb_id}
+    assert [record.wandb_id in log.name for log in run.folder.path.glob("wandb/offline-run-*")] == [True] * 3
     assert "mmd" in json.loads(read_back(run.folder.path, "summary"))["summary"]
     assert '"later"' in read_back(run.folder.path, "inspect", "--json")
 

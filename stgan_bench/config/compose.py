@@ -169,7 +169,7 @@ def _unknown_key(key: str, root: str, overrides: Sequence[str]) -> UserError:
     groups = [group for group in catalogue.GROUPS if group in _composed(root).hydra.runtime.choices]
     config: Any = OmegaConf.to_container(_composed(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
     del config["hydra"]
-    valid = [*flat(config), *groups]
+    valid = [name for name in (*flat(config), *groups) if not name.endswith("_")]
     same_ending = [name for name in valid if name.rpartition(".")[2] == key.rpartition(".")[2]]
     siblings = [name for name in valid if name.rpartition(".")[0] == key.rpartition(".")[0]]
     if same_ending:

@@ -20,8 +20,8 @@ from stgan_bench import events
 from stgan_bench.contracts import Losses, Model, Monitor, Phase, Round
 from stgan_bench.errors import Damaged, Diverged
 from stgan_bench.io.atomic import reading, write_bytes
+from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.nn.descent import weights_of
-from stgan_bench.runner.cuda_graph import Replayed
 from stgan_bench.runner.machine import random_state, set_random_state
 
 type Row = dict[str, Any]  # of the history: the phase, the iteration and the losses by name

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from stgan_bench import events
-from stgan_bench.contracts import Scores
+from stgan_bench.contracts import Losses, Scores
+from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.gru import gru_scan
 from stgan_bench.nn.subset import some
@@ -36,8 +37,14 @@ class Judges(nn.Module):
     def fit(self, label: str, steps: int, draw: Callable[[], Tensor], loss: Callable[[Tensor], Tensor]) -> None:
         """`loss` is the mean over the judges, and `draw` gives each its own examples."""
         optimizer = adam(self, lr=1e-3)
+
+        def step(index: Tensor) -> Losses:
+            descend(optimizer, JUDGES * loss(index))
+            return {}
+
+        take = Replayed(step, [optimizer]) if self.weights[0].is_cuda else step
         for _ in events.counted(label, steps):
-            descend(optimizer, JUDGES * loss(draw()))
+            take(draw())
 
 
 def _gather(windows: Tensor, index: Tensor) -> Tensor:
