@@ -1,6 +1,7 @@
 defaults:
   - hydra/command
   - _self_
+  - task: null  # by default the data's own
   - data: null
 
 out: null  # a folder for the exact splits

@@ -2,6 +2,7 @@ defaults:
   - hydra/command
   - tracking/wandb@wandb
   - _self_
+  - task: null  # by default the data's own
   - data: null
   - metrics: standard
 

@@ -3,6 +3,7 @@ defaults:
   - tracking/wandb@wandb
   - _self_
   - model: timegan
+  - task: null  # by default the data's own, or the only one that the model fits too
   - data: sines
   - metrics: standard
   - preset: standard
@@ -38,6 +39,7 @@ hydra:
         stgan-bench train -m model=timegan,gtgan data=stocks,energy seed=0,1,2
 
       model, data   `stgan-bench list` shows the choices; add one here to see its settings
+      task          where the two fit in several ways
       preset        quick (30 s), standard (15 min on one core) or paper (the published recipe)
       metrics       quick, standard, full, or names: metrics=[detection,mmd]
       experiment    a whole study

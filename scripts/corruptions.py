@@ -19,7 +19,8 @@ from stgan_bench.io.text import number
 from stgan_bench.runner.machine import computing
 from stgan_bench.runner.parts import load_data
 from stgan_bench.runner.scoring import Scorer
-from stgan_bench.tasks.series.data import SeriesData
+from stgan_bench.sources.splits import by_stretch
+from stgan_bench.tasks.series.data import WINDOWS_PER_STRETCH, SeriesData
 from stgan_bench.tasks.series.task import TASK
 
 CPU, SPLITS = torch.device("cpu"), 20
@@ -28,7 +29,7 @@ ROLES = np.array([0, 1, 2, 0, 1, 0, 1, 2, 0, 1])  # 0 trains, 1 is unseen, 2 tes
 
 def with_unseen(name: str, split: int) -> SeriesData:
     data = load_data(compose.settings("data", [f"data={name}", f"data.split={split}"])["data"])
-    data.assign(ROLES[data.stretch % len(ROLES)])
+    data.assign(by_stretch(len(data.rows), WINDOWS_PER_STRETCH * data.window, split, ROLES))
     return data
 
 

@@ -8,15 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from stgan_bench.cli import display
 from stgan_bench.cli.commands import eval as evaluate
-from stgan_bench.config import catalogue, compose
+from stgan_bench.config import catalogue, compose, tasks
 from stgan_bench.config.overrides import override, typed
+from stgan_bench.errors import UserError
 from stgan_bench.io.atomic import write_bytes
 from stgan_bench.io.digest import digest
 from stgan_bench.leaderboard import formats
@@ -27,7 +28,10 @@ from stgan_bench.runner import run, stored
 from stgan_bench.runner.config import Machine, RunConfig, check
 from stgan_bench.runner.folder import RunFolder
 
-type Table = pd.DataFrame | np.ndarray
+if TYPE_CHECKING:
+    import networkx as nx
+
+type Table = pd.DataFrame | pd.Series | np.ndarray | nx.Graph
 type Settings = Mapping[str, Any]
 
 
@@ -87,17 +91,18 @@ def train(
     data: str | Table,
     settings: Settings | None = None,
     *,
-    task: str = "series",
+    task: str | None = None,
     config_dir: str | Path | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Run:
     """`train("timegan", frame, {"data.window": 48}, preset="quick", seed=1)`.
 
-    A DataFrame or an array is data of `task`. A copy is kept in `<output_dir>/inputs`, for scoring again.
+    A table, an array or a networkx graph is data for the model's task, or for `task` if it has several. A copy is kept
+    in `<output_dir>/inputs`, for scoring again.
     """
     with _as_a_guest(config_dir, progress):
-        overrides = _overrides({"model": model, **_data(data, task, options), **(settings or {}), **options})
+        overrides = _overrides({"model": model, **_data(data, model, task, options), **(settings or {}), **options})
         planned = run.Run(check(RunConfig, compose.run_values(overrides)))
         if progress:
             display.show_facts(planned.data.describe())
@@ -111,13 +116,13 @@ def score(
     name: str,
     settings: Settings | None = None,
     *,
-    task: str = "series",
+    task: str | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Run:
     """Scores samples made elsewhere, and files them in the leaderboard under `name`."""
     with tempfile.TemporaryDirectory() as folder, _as_a_guest(None, progress):
-        given = {"samples": _file(samples, Path(folder)), "name": name, **_data(data, task, options)}
+        given = {"samples": _file(samples, Path(folder)), "name": name, **_data(data, None, task, options)}
         return Run(evaluate.score(_overrides(given | {**(settings or {}), **options}))[1].path)
 
 
@@ -151,26 +156,54 @@ def _absolute(folder: str | Path | None) -> Path | None:
     return None if folder is None else Path(folder).expanduser().absolute()
 
 
-def _data(data: str | Table, task: str, options: Settings) -> dict[str, Any]:
+def _data(data: str | Table, model: str | None, task: str | None, options: Settings) -> dict[str, Any]:
+    chosen = {"task": task} if task else {}
     if isinstance(data, str):
-        return {"data": data}
-    return {"data": f"custom_{task}", "data.path": _file(data, Path(options.get("output_dir", "outputs"), "inputs"))}
+        return {"data": data} | chosen
+    override(f"model={model or 'null'}")  # refuses a mistyped name
+    path = _file(data, Path(options.get("output_dir", "outputs"), "inputs"))
+    return {
+        "data": "custom_graph" if path.suffix == ".graphml" else tasks.own_data(model, task),
+        "data.path": path,
+    } | chosen
 
 
 def _file(content: Table | str | Path, folder: Path) -> Path:
     if isinstance(content, str | Path):
         return Path(content)
     buffer = io.BytesIO()
-    if isinstance(content, pd.DataFrame):
-        mixed = {name: str for name, kind in content.dtypes.items() if kind == np.dtype(object)}
-        content.astype(mixed).rename(columns=str).to_parquet(buffer)
+    if isinstance(content, pd.DataFrame | pd.Series):
+        suffix, frame = (
+            ".parquet",
+            content.to_frame(content.name or "value") if isinstance(content, pd.Series) else content,
+        )
+        frame = frame.set_axis(
+            [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame], axis=1
+        )
+        if frame.columns.has_duplicates:
+            raise UserError(
+                f"The table has two columns named '{frame.columns[frame.columns.duplicated()][0]}'. Rename one."
+            )
+        frame.astype({name: str for name, kind in frame.dtypes.items() if kind == np.dtype(object)}).to_parquet(buffer)
+    elif hasattr(content, "is_directed"):
+        suffix = _write_graph(content, buffer)
     else:
+        suffix = ".npy"
         np.save(buffer, content, allow_pickle=False)
-    path = folder.expanduser() / (
-        digest(buffer.getvalue()) + (".parquet" if isinstance(content, pd.DataFrame) else ".npy")
-    )
+    path = folder.expanduser() / (digest(buffer.getvalue()) + suffix)
     write_bytes(path, buffer.getvalue())
     return path
+
+
+def _write_graph(graph: nx.Graph, buffer: io.BytesIO) -> str:
+    """GraphML holds only plain values, so all but the weights stay behind."""
+    import networkx as nx
+
+    plain = nx.DiGraph() if graph.is_directed() else nx.Graph()
+    plain.add_nodes_from(map(str, graph))
+    plain.add_weighted_edges_from((str(i), str(j), float(w)) for i, j, w in graph.edges(data="weight", default=1))
+    nx.write_graphml_xml(plain, buffer)
+    return ".graphml"
 
 
 def _overrides(settings: Settings) -> list[str]:

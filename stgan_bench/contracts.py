@@ -27,12 +27,15 @@ type Fraction = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Dataset(ABC):
-    """Data, loaded and split. The constructor's arguments are the settings in its YAML file."""
+    """A source, split for one task. Built as `Dataset(source, **settings)`, with the settings in the
+    task's YAML file."""
 
     spec: Any  # a dataclass of shapes and names: all that a model or an export needs, without the data
     values_hash: str  # of the values and their split, which is all that scores depend on
     own = False  # a user's
+    private: Sequence[str] = ()  # the parts of a run that give records of a user's data away, whatever the model
     split: dict[str, int]  # how many examples each split holds
+    particulars: Sequence[NDArray] = ()  # of a user's data: its times and ids, where `spec` does not hold them
     latest: Mapping[str, NDArray] = {}  # the end of the data, which a forecaster's `sample` continues by default
 
     @cached_property
@@ -41,7 +44,7 @@ class Dataset(ABC):
         if not self.own:
             return self.values_hash
         latest = map(np.asarray, self.latest.values())
-        return digest(self.values_hash, TypeAdapter(type(self.spec)).dump_json(self.spec), *latest)
+        return digest(self.values_hash, TypeAdapter(type(self.spec)).dump_json(self.spec), *latest, *self.particulars)
 
     @abstractmethod
     def train(self, device: torch.device) -> Any:
@@ -90,7 +93,8 @@ class Phase:
 class Model(nn.Module, ABC):
     """Built as `Model(spec, **settings)`. It knows nothing of files, logging, seeds, devices or scores."""
 
-    holds_real_records = False  # in its weights or its samples
+    holds_real_records = False  # in its weights and its samples
+    weights_hold_records = False  # although its samples do not; `prepare` may set it
     iteration: Tensor  # counted from 0 in each phase, by the trainer
 
     def __init__(self) -> None:
@@ -131,6 +135,13 @@ class Trial[Data: Dataset, Samples]:
     samples: Samples  # an array, or a dict of arrays
     split: Split
     device: torch.device
+    labels: NDArray | None = None  # of samples made elsewhere, if they came with any
+
+    @classmethod
+    def of(cls, data: Data, stored: Any, split: Split, device: torch.device) -> Trial[Data, Any]:
+        if isinstance(stored, dict) and "labels" in stored:
+            return cls(data, stored["samples"], split, device, stored["labels"])
+        return cls(data, stored, split, device)
 
 
 @dataclass(frozen=True)
@@ -190,6 +201,7 @@ class Round:
 
 class Task[Data: Dataset, Samples](ABC):
     name: ClassVar[str]
+    data_type: ClassVar[type[Dataset]]
     spec_type: ClassVar[type]
     metrics: ClassVar[Sequence[Metric]]
     default_samples: ClassVar[int]  # that `sample` writes
@@ -231,6 +243,10 @@ class Task[Data: Dataset, Samples](ABC):
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         """What the scores show to be wrong, in words. A run that is flagged `copies` is not ranked."""
         return {}
+
+    def too_few(self, data: Data, samples: Samples) -> str | None:
+        """Why samples made elsewhere are scored but not ranked, if there are fewer than a model's."""
+        return None
 
 
 def copying(scores: Scores, real: Scores, originals: str) -> dict[str, str]:

@@ -15,6 +15,7 @@ import torch
 
 from stgan_bench import events
 from stgan_bench.config import catalogue, compose
+from stgan_bench.config.overrides import override
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.parts import build_model, load_data
 from stgan_bench.runner.run import Run
@@ -60,6 +61,13 @@ def planned(folder, *overrides):
 @cache
 def dataset(*overrides):
     return load_data(compose.settings("data", overrides)["data"])
+
+
+def own(folder, content, *settings, name="a.csv", kind="series"):
+    """A user's file as a data set. The content is a table or text, or None if the file is there."""
+    if content is not None:
+        (folder / name).write_text(content if isinstance(content, str) else content.to_csv(index=False), "utf-8")
+    return dataset.__wrapped__(*map(override, [f"data=custom_{kind}", f"data.path={folder / name}", *settings]))
 
 
 def prepared(*overrides, seed=0):

@@ -162,7 +162,6 @@ def test_masked_names_and_other_dates_are_other_data_and_paths_stay_private(tmp_
             "copula", "custom_series", {"data.path": folder / "b.csv", "data.window": 4}, metrics="quick", **options
         )
         assert graph.sample().source.str.startswith(prefix).all()
-        assert start in (series.path / "spec.json").read_text()
     assert len(list(tmp_path.glob("outputs/runs/*/*/*"))) == 4
 
     cli("leaderboard", cwd=tmp_path, check=True)

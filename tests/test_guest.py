@@ -32,7 +32,7 @@ def work(seed):
     before = state()
     run = stgan_bench.train("vae", "goog", {"model.iterations": 5}, preset="quick", config_dir=FOLDER, seed=seed)
     run.sample(2)
-    print("same", [a == b for a, b in zip(before, state())])
+    print("same", [a == b for a, b in zip(before, state())], before[0].items() ^ os.environ.items())
 
 @hydra.main(None, "train", version_base="1.3")
 def main(config):

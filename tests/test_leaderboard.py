@@ -167,7 +167,7 @@ def test_the_page_sorts_fits_and_runs_no_names(page, width, tmp_path):
         page.get_by_role("button", name="distance").click()
     assert names() == ["b", "c", HOSTILE, "d"]
     page.get_by_text("The command for each row").click()
-    assert page.get_by_text("stgan-bench train model=b data=stocks preset=standard seed=0").is_visible()
+    assert page.get_by_text("stgan-bench train model=b data=stocks task=series preset=standard seed=0").is_visible()
     assert page.title() == "stgan-bench leaderboard"
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]

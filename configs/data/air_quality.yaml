@@ -1,9 +1,6 @@
-defaults:
-  - /task/series@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.series.own.PublicTable
+_target_: stgan_bench.sources.timelines.built_in.published_table
 _about_: Hourly gas sensors with real gaps (De Vito et al., 2008)
+_tasks_: [series]
 missing: -200
 file:
   path: air_quality/AirQualityUCI.csv

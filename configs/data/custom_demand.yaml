@@ -1,9 +1,9 @@
 defaults:
-  - /task/demand@_here_
-  - /task/table@_here_
-  - /task/trips@_here_
+  - /source/table@_here_
+  - /source/trips@_here_
   - _self_
 
-_target_: stgan_bench.tasks.demand.data.OwnGrid
+_target_: stgan_bench.sources.trips.own.frames
 _about_: Your own trips, or a (slots, channels, H, W) array
+_tasks_: [demand]
 start: null  # of an array's first slot

@@ -1,8 +1,9 @@
 defaults:
-  - /task/graph@_here_
-  - /task/table@_here_
+  - /source/table@_here_
   - _self_
 
-_target_: stgan_bench.tasks.graph.data.OwnGraph
-_about_: Your own edge list
+_target_: stgan_bench.sources.graphs.own.read
+_about_: Your own edge list, adjacency matrix, GraphML or Matrix Market file
+_tasks_: [graph]
 columns: []  # source and target, where their names are not the usual ones
+bipartite: null  # true where the two columns number different things, such as users and items

@@ -1,8 +1,8 @@
 defaults:
-  - /task/mobility@_here_
-  - /task/table@_here_
-  - /task/trips@_here_
+  - /source/table@_here_
+  - /source/trips@_here_
   - _self_
 
-_target_: stgan_bench.tasks.mobility.data.OwnCity
+_target_: stgan_bench.sources.trips.own.flows
 _about_: Your own trips, or a (days, n, n) array
+_tasks_: [mobility]

@@ -1,6 +1,3 @@
-defaults:
-  - /task/series@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.series.sources.Goog
+_target_: stgan_bench.sources.timelines.built_in.goog
 _about_: Google's daily share prices, 2004 to 2008, as matplotlib ships them
+_tasks_: [series]

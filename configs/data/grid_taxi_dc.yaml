@@ -1,9 +1,6 @@
-defaults:
-  - /task/demand@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.demand.data.PublishedGrid
+_target_: stgan_bench.sources.trips.built_in.published_grid
 _about_: Taxi trips in Washington, hourly (Wang et al., 2022)
+_tasks_: [demand]
 mode: taxi
 start: "2015-10-24T00:00"
 minutes: 60

@@ -1,9 +1,6 @@
-defaults:
-  - /task/links@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.links.data.Mesh1
+_target_: stgan_bench.sources.graphs.built_in.mesh1
 _about_: Another preparation of the same mesh (Qin and Yeung, 2023)
+_tasks_: [links]
 cap: 2000
 file:
   path: opentlp/data.zip

@@ -1,7 +1,4 @@
-defaults:
-  - /task/series@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.series.sources.Hopper
+_target_: stgan_bench.sources.timelines.built_in.falling_hopper
 _about_: A falling hopper, simulated with the mujoco extra (Tassa et al., 2018)
+_tasks_: [series]
 sequences: 4620

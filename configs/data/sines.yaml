@@ -1,9 +1,6 @@
-defaults:
-  - /task/series@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.series.sources.Sines
+_target_: stgan_bench.sources.timelines.built_in.sines
 _about_: Sine waves of random frequency and phase
+_tasks_: [series]
 recipe: code  # or paper
 sequences: 10000
 features: 5

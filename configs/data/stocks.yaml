@@ -1,9 +1,6 @@
-defaults:
-  - /task/series@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.series.sources.PublicSeries
+_target_: stgan_bench.sources.timelines.built_in.published
 _about_: Google's daily share prices, 2004 to 2019 (Yoon et al., 2019)
+_tasks_: [series]
 file:
   path: stocks/stock_data.csv
   url: https://raw.githubusercontent.com/jsyoon0823/TimeGAN/8f6181cb9b9d2fa0c930cd902411d9ac8a308e07/data/stock_data.csv

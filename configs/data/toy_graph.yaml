@@ -1,9 +1,6 @@
-defaults:
-  - /task/graph@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.graph.data.ToyGraph
+_target_: stgan_bench.sources.graphs.built_in.communities
 _about_: Simulated communities with uneven degrees
+_tasks_: [graph]
 nodes: 300
 communities: 10
 seed: 0

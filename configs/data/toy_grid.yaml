@@ -1,9 +1,6 @@
-defaults:
-  - /task/demand@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.demand.data.ToyGrid
+_target_: stgan_bench.sources.trips.built_in.toy_grid
 _about_: A simulated city with rush hours, weekends and weather
+_tasks_: [demand]
 side: 4
 days: 56
 seed: 0

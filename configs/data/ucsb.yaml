@@ -1,9 +1,6 @@
-defaults:
-  - /task/links@_here_
-  - _self_
-
-_target_: stgan_bench.tasks.links.data.Ucsb
+_target_: stgan_bench.sources.graphs.built_in.ucsb
 _about_: Links of the UCSB wireless mesh (Ramachandran et al., 2007; Lei et al., 2019)
+_tasks_: [links]
 cap: 2000
 file:
   path: ucsb_mesh/data.zip

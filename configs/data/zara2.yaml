@@ -1,5 +1,5 @@
 defaults:
-  - /task/eth_ucy@_here_
+  - /source/eth_ucy@_here_
   - _self_
 
 _about_: The zara2 fold of ETH/UCY (Pellegrini et al., 2009; Lerner et al., 2007)

@@ -1,6 +1,6 @@
 _target_: stgan_bench.tasks.links.models.gcngan.GCNGAN
 _about_: GCN-GAN (Lei et al., 2019), graph convolutions and an LSTM against a Wasserstein critic
-_revision_: 1
+_revision_: 2
 _tasks_: [links]
 
 # ${preset:quick, standard, paper}
@@ -12,7 +12,7 @@ hidden: ${preset:32, 128, null}  # null: as many as there are nodes
 critic: ${preset:[16], [128, 64], [1024]}
 dropout: ${preset:0, 0.2, 0}
 centred: ${preset:true, true, false}  # the output starts at each pair's mean weight
-threshold: 0.01  # smaller weights are no edge
+threshold: null  # smaller weights are no edge; null: the paper's 0.01 in 2,000, of the largest weight
 batch_size: 16  # offline only
 pretraining_iterations: ${preset:0, 0, 1000}
 iterations: ${preset:1000, 5000, 4000}

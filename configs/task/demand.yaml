@@ -1,3 +1,4 @@
+# @package data
 _task_: demand
 _revision_: 1
 _offline_: toy_grid

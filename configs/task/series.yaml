@@ -1,3 +1,4 @@
+# @package data
 _task_: series
 _revision_: 1
 _offline_: goog  # offered when a download fails
@@ -6,3 +7,4 @@ holdout: true  # 0 trains on everything, as the papers do
 split: 0  # which of the 20 rotations of the split
 drop: 0  # the share of time steps hidden from the model
 gaps: keep  # or skip: leave out windows in which values are missing
+exact_bounds: false  # on your own data, true keeps the training extremes in the weights, which are then private

@@ -48,3 +48,18 @@ class Arguments:
         with catalogue.including(parsed.config_dirs):
             parsed.overrides = settings if completing else [override(setting, groups) for setting in settings]
         return parsed
+
+    def for_hydra(self, command: str) -> list[str]:
+        """Hydra composes once before it calls us, without a task and so without the `data.*` keys that one supplies.
+
+        Unless it is only to print the settings, those pass unchecked, and `as_typed` takes that back.
+        """
+        from stgan_bench.config import compose
+
+        if self.flags and not {"-m", "--multirun"} & set(self.flags):
+            return compose.with_task(command, self.overrides, lenient=True)
+        return ["++" * setting.startswith("data.") + setting for setting in self.overrides]
+
+
+def as_typed(overrides: Sequence[str]) -> list[str]:
+    return [setting[2:] if setting.startswith("++data.") else setting for setting in overrides]

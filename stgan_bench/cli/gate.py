@@ -28,7 +28,13 @@ def why_stale(record: Record, folder: Path) -> str | None:
     try:
         stored = RunFolder(folder).read_config()
         with catalogue.including(place for place in stored.config_dirs if place.is_dir()):
-            words = [f"model={record.model}", f"data={record.data}", f"preset={record.preset}", *record.variant]
+            words = [
+                f"model={record.model}",
+                f"data={record.data}",
+                f"task={record.task}",
+                f"preset={record.preset}",
+                *record.variant,
+            ]
             config = check(RunConfig, compose.run_values(list(map(override, words))))
             now = Identity.of(config, load_task(config.data), record.data_hash)
     except UserError as error:

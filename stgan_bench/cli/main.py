@@ -14,14 +14,14 @@ from stgan_bench.errors import DataUnavailable, UserError, describe, unknown
 
 # A command has a module in `commands/` and a root file in `configs/`: (what it does, its config groups).
 COMMANDS = {
-    "train": ("Fit a model, then sample, score and report; -m sweeps", "model data preset metrics experiment"),
-    "eval": ("Score a run again, or score samples made elsewhere", "data metrics"),
+    "train": ("Fit a model, then sample, score and report; -m sweeps", "model data task preset metrics experiment"),
+    "eval": ("Score a run again, or score samples made elsewhere", "data task metrics"),
     "sample": ("Write synthetic data from a finished run", ""),
-    "tune": ("Search a model's settings on the validation split", "model data preset search"),
+    "tune": ("Search a model's settings on the validation split", "model data task preset search"),
     "leaderboard": ("Build tables and a page from run records; check for regressions", ""),
     "runs": ("List every run, with its status, progress, score and folder", ""),
     "list": ("Show the tasks, models and data sets, and what fits what", ""),
-    "data": ("Download and describe a data set; export its splits", "data"),
+    "data": ("Download and describe a data set; export its splits", "data task"),
 }
 HELP = """\
 stgan-bench: a benchmark for generative models of spatio-temporal data
@@ -95,7 +95,8 @@ def dispatch(words: list[str]) -> None:
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors come back here, to be told in one line
     with catalogue.including(arguments.config_dirs), compose.explained(command, arguments.overrides), _lazy_help():
         completing = {"-sc", "--shell-completion"} & set(arguments.flags)
-        sys.argv[1:] = [*arguments.overrides, *([] if completing else search_path()), *arguments.flags]
+        settings = arguments.overrides if completing else [*arguments.for_hydra(command), *search_path()]
+        sys.argv[1:] = [*settings, *arguments.flags]
         hydra.main(str(catalogue.CONFIGS), command, version_base="1.3")(_run_command)()
 
 
@@ -117,15 +118,16 @@ def _run_command(config: object) -> object:
     from hydra.core.hydra_config import HydraConfig
     from hydra.types import RunMode
 
+    from stgan_bench.cli.arguments import as_typed
     from stgan_bench.config import catalogue
 
     hydra = HydraConfig.get()
     folders = [place.removeprefix("file://") for place in hydra.searchpath if place.startswith("file://")]
     command = importlib.import_module(f"stgan_bench.cli.commands.{hydra.job.config_name}")
     alone = hydra.mode == RunMode.RUN  # on a cluster, the sweep that submitted the job reports its error
-    words = [str(hydra.job.config_name), *hydra.overrides.task]
+    words = [str(hydra.job.config_name), *as_typed(hydra.overrides.task)]
     with catalogue.including(folders), reporting_errors(words) if alone else nullcontext():
-        return command.run(list(hydra.overrides.task))
+        return command.run(words[1:])
 
 
 def _completion(words: list[str]) -> list[str]:
@@ -145,9 +147,9 @@ def _offline_offer(words: Sequence[str]) -> str:
     from stgan_bench.config import catalogue
 
     chosen = next((word[5:] for word in words if word.startswith("data=")), "").split(",")[0]
-    offline = catalogue.entries("data").get(chosen, {}).get("_offline_")
-    if not offline:
+    if chosen not in catalogue.options("data"):
         return ""
+    offline = catalogue.entry("task", catalogue.entry("data", chosen)["_tasks_"][0])["_offline_"]
     same = [
         f"data={offline}" if word.startswith("data=") else word for word in words if not word.startswith("data.file")
     ]

@@ -125,6 +125,7 @@ class Search:
     def _write_winner(self, best: FrozenTrial) -> None:
         config = self._config(best.params)
         choices = {"model": config.model["_name_"], "data": config.data["_name_"], "preset": config.preset}
+        choices = {"task": config.data["_task_"]} | choices
         winner: dict[str, Any] = {"defaults": [{f"override /{group}": name} for group, name in choices.items()]}
         for setting in config.variant:
             group, name, *_ = setting.partition("=")[0].lstrip("+").split(".")

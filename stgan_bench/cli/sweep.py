@@ -14,10 +14,12 @@ from hydra.plugins.launcher import Launcher
 
 from stgan_bench import events
 from stgan_bench.cli import display, job_table
+from stgan_bench.cli.arguments import as_typed
 from stgan_bench.cli.commands.leaderboard import show_tables
 from stgan_bench.cli.pool import Job, Pool
 from stgan_bench.cli.slots import slots_for
 from stgan_bench.config import compose
+from stgan_bench.config.tasks import Misfit
 from stgan_bench.contracts import Dataset
 from stgan_bench.errors import Damaged, UserError, describe
 from stgan_bench.leaderboard import formats
@@ -104,8 +106,8 @@ def plan(sweep: Sequence[Sequence[str]], on_cluster: bool = False) -> list[Plann
     misfits = []
     for index in events.counted("Checking jobs", len(sweep)):
         try:
-            config = check(RunConfig, compose.run_values(sweep[index]))
-        except compose.Misfit as misfit:
+            config = check(RunConfig, compose.run_values(as_typed(sweep[index])))
+        except Misfit as misfit:
             misfits.append(misfit)
             continue
         if (key := json.dumps(config.data)) not in data:
@@ -121,7 +123,7 @@ def plan(sweep: Sequence[Sequence[str]], on_cluster: bool = False) -> list[Plann
     if not plans:
         raise misfits[0] if misfits else UserError("The sweep has no jobs.")
     if misfits:
-        pairs = dict.fromkeys(str(misfit).partition(",")[0].replace("does not fit", "with") for misfit in misfits)
+        pairs = dict.fromkeys(misfit.pair for misfit in misfits)
         display.say(f"Skipped, as they do not fit: {', '.join(pairs)}.", "dim")
     return list(plans.values())
 

@@ -13,7 +13,7 @@ import yaml
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
-GROUPS = ("model", "data", "preset", "metrics", "experiment", "search")
+GROUPS = ("model", "data", "task", "preset", "metrics", "experiment", "search")
 _user_dirs: list[Path] = []
 
 
@@ -63,6 +63,10 @@ def _read(file: Path) -> dict[str, Any]:
             places = [CONFIGS / name[1:]] if name[0] == "/" else [file.parent / name, CONFIGS / file.parent.name / name]
             inherited |= next((_read(place) for place in places if place.exists() and place != file), {})
     return inherited | own
+
+
+def entry(group: str, name: str) -> dict[str, Any]:
+    return _read(options(group)[name])
 
 
 def entries(group: str) -> dict[str, dict[str, Any]]:

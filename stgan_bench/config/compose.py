@@ -16,16 +16,13 @@ from hydra.version import VersionBase
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from stgan_bench.config import catalogue
+from stgan_bench.config import catalogue, tasks
 from stgan_bench.config.overrides import search_path, typed
 from stgan_bench.errors import UserError, unknown
+from stgan_bench.records.record import OWN_FILES
 
 PRESETS = ("quick", "standard", "paper")
 type Values = dict[str, Any]
-
-
-class Misfit(UserError):
-    """A model and a data set that do not go together."""
 
 
 def _by_preset(*values: Any, _root_: DictConfig) -> Any:
@@ -55,10 +52,41 @@ def _composed(root: str, overrides: Sequence[str] = ()) -> DictConfig:
             vars(type(singleton)()).update(state)  # each class has one instance
 
 
+def _choices(root: str, overrides: Sequence[str]) -> Values:
+    """The option of each config group. An experiment may choose some too."""
+    groups = tuple(setting for setting in overrides if setting.partition("=")[0].lstrip("+~") in catalogue.GROUPS)
+    return _choices_as_of(catalogue.last_edit(), root, groups)
+
+
+@lru_cache(maxsize=256)
+def _choices_as_of(edit: object, root: str, groups: Sequence[str]) -> Values:
+    return dict(_composed(root, groups).hydra.runtime.choices)
+
+
+def with_task(root: str, overrides: Sequence[str], lenient: bool = False) -> list[str]:
+    """The task is resolved before composing, since its file supplies `data.*` keys.
+
+    `lenient` takes the data's own where the model does not fit, so that `--help` works whatever was typed.
+    """
+    choices = _choices(root, overrides)
+    if not (data := choices.get("data")):
+        return list(overrides)
+    try:
+        task = tasks.resolve(choices.get("model"), data, choices["task"])
+    except tasks.Misfit:
+        if not lenient:
+            raise
+        task = tasks.resolve(None, data)
+    chosen = [f"task={task}"]
+    if "tuned" in choices and task != tasks.resolve(None, data) and not any(re.match("~?tuned", s) for s in overrides):
+        chosen.append(f"tuned={choices['preset']}/{choices['model']}_{data}_{task}")
+    return [*(setting for setting in overrides if not setting.startswith("task=")), *chosen]
+
+
 def settings(root: str, overrides: Sequence[str]) -> Values:
     """A command's resolved config. The chosen model, data set and suite carry their names, as `_name_`."""
     with explained(root, overrides):
-        config = _composed(root, overrides)
+        config = _composed(root, with_task(root, overrides))
         choices = config.hydra.runtime.choices
         values: Any = OmegaConf.to_container(
             OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"]), resolve=True
@@ -66,9 +94,22 @@ def settings(root: str, overrides: Sequence[str]) -> Values:
     for group in ("model", "data", "metrics"):
         if isinstance(values.get(group), dict):
             values[group]["_name_"] = choices.get(group)
-    if path := values.get("data", {}).get("path"):  # so that the run can be scored again from anywhere
-        values["data"]["path"] = str(Path(path).expanduser().absolute())
+    data = values.get("data", {})
+    for key in filter(data.get, OWN_FILES):  # so that the run can be scored again from anywhere
+        data[key] = str(Path(data[key]).expanduser().absolute())
+    if choices.get("data"):
+        _drop_other_tasks_keys(data, overrides)
     return values
+
+
+def _drop_other_tasks_keys(data: Values, overrides: Sequence[str]) -> None:
+    """A data set's file may give values for each task that it serves."""
+    ours, typed_keys = catalogue.entry("task", data["_task_"]), [s.partition("=")[0].lstrip("+") for s in overrides]
+    for task in data["_tasks_"]:
+        for key in catalogue.entry("task", task).keys() - ours.keys():
+            if f"data.{key}" in typed_keys:
+                raise UserError(f"data.{key} is a setting of the {task} task, and this is {data['_task_']}.")
+            data.pop(key, None)
 
 
 def flat(values: Mapping[str, Any], prefix: str = "") -> Values:
@@ -94,8 +135,8 @@ def _differences(values: Values, defaults: Values) -> list[str]:
     They are published, so a file goes by its name alone.
     """
     given = flat({group: values[group] for group in ("data", "model")})
-    if given.get("data.path"):
-        given["data.path"] = Path(given["data.path"]).name
+    for key in filter(given.get, (f"data.{name}" for name in OWN_FILES)):
+        given[key] = Path(given[key]).name
     return [
         typed(key if key in defaults else f"+{key}", value)
         for key, value in sorted(given.items())
@@ -119,16 +160,9 @@ def _names(metrics: Values, task: str) -> list[str]:
 def run_values(overrides: Sequence[str], root: str = "train") -> Values:
     """The fields of a `RunConfig`. A model that does not fit the data is refused here, before torch loads."""
     values = settings(root, overrides)
-    model, data = values["model"], values["data"]
-    for group, key in (("model", "_tasks_"), ("data", "_task_")):
-        if key not in values[group]:
-            raise UserError(f"{group}/{values[group]['_name_']}.yaml does not say which task it serves: add {key}.")
-    if data["_task_"] not in model["_tasks_"]:
-        raise Misfit(
-            f"{model['_name_']} does not fit {data['_name_']}, which is {data['_task_']} data. "
-            f"These do: {', '.join(catalogue.models_for(data['_task_']))}."
-        )
-    defaults = _defaults("train", f"model={model['_name_']}", f"data={data['_name_']}", f"preset={values['preset']}")
+    data = values["data"]
+    choices = (f"{group}={values[group]['_name_']}" for group in ("model", "data"))
+    defaults = _defaults("train", *choices, f"task={data['_task_']}", f"preset={values['preset']}")
     own = {"variant": _differences(values, defaults), "config_dirs": catalogue.user_dirs()}
     return values | own | scoring(values["metrics"], data["_task_"])
 
@@ -138,7 +172,7 @@ def external_values(values: Values, name: str) -> Values:
     data, unused = values["data"], settings("train", [])
     values = values | {"model": {"_name_": name}, "preset": "external"}
     return values | {
-        "variant": _differences(values, _defaults("eval", f"data={data['_name_']}")),
+        "variant": _differences(values, _defaults("eval", f"data={data['_name_']}", f"task={data['_task_']}")),
         **scoring(values["metrics"], data["_task_"]),
         "trainer": unused["trainer"],
         "sweep": unused["sweep"],
@@ -167,7 +201,8 @@ def _unknown_key(key: str, root: str, overrides: Sequence[str]) -> UserError:
         if group in catalogue.GROUPS and group != key and (name := names.split(",")[0]) in catalogue.options(group):
             choices[group] = name
     groups = [group for group in catalogue.GROUPS if group in _composed(root).hydra.runtime.choices]
-    config: Any = OmegaConf.to_container(_composed(root, [f"{g}={n}" for g, n in choices.items() if g in groups]))
+    chosen = with_task(root, [f"{group}={name}" for group, name in choices.items() if group in groups], lenient=True)
+    config: Any = OmegaConf.to_container(_composed(root, chosen))
     del config["hydra"]
     valid = [name for name in (*flat(config), *groups) if not name.endswith("_")]
     same_ending = [name for name in valid if name.rpartition(".")[2] == key.rpartition(".")[2]]

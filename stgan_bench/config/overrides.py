@@ -9,7 +9,7 @@ from stgan_bench.config import catalogue
 from stgan_bench.errors import UserError, unknown
 
 # Their values are paths or free text: commas, brackets and quotes in them are not Hydra's syntax.
-TEXT_KEYS = ("run", "out", "input", "samples", "name", "label", "against", "output_dir", "data.path")
+TEXT_KEYS = ("run", "out", "input", "samples", "name", "label", "against", "output_dir", "data.path", "data.zones")
 FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard and of `runs`
 
 
@@ -65,4 +65,17 @@ def override(setting: str, groups: Sequence[str] = catalogue.GROUPS) -> str:
         for name in names:
             if name not in valid:
                 raise unknown(key, name, valid)
-    return setting
+    return _with_names_quoted(setting)
+
+
+def _with_names_quoted(setting: str) -> str:
+    """Hydra's grammar takes letters outside ASCII only in quotes, and columns have names in every script."""
+    key, equals, value = setting.partition("=")
+    words = r"""'(?:\\.|[^'])*'|"(?:\\.|[^"])*"|[^\[\],]+"""
+    if value.isascii():
+        return setting
+    return (
+        key
+        + equals
+        + re.sub(words, lambda m: m[0] if m[0].isascii() or _in_quotes(m[0].strip()) else quoted(m[0].strip()), value)
+    )

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from stgan_bench.errors import UserError
 
-MAX_VALUES = 250_000_000
+MAX_VALUES = 60_000_000
 
 
 def is_array_file(path: Path) -> bool:
     return path.suffix.lower() in (".npy", ".npz")
 
 
-def read_array(path: Path, key: str = "samples") -> NDArray:
+def read_array(path: Path, key: str = "samples", limit: int = MAX_VALUES) -> NDArray:
     """float64. From an .npz file, its only array, or else the one named `key`."""
     path = path.expanduser()
     if not path.is_file():
@@ -31,9 +31,9 @@ def read_array(path: Path, key: str = "samples") -> NDArray:
         raise UserError(f"{path.name} is not a whole NumPy file of plain numbers.") from error
     if array.dtype.kind not in "biuf":
         raise UserError(f"{path.name} holds values of type {array.dtype}: expected numbers.")
-    if array.size > MAX_VALUES:
-        raise UserError(f"{path.name} has more than the limit of {MAX_VALUES:,} values. Use a part of it.")
-    return np.array(array, np.float64)
+    if array.size > limit:
+        raise UserError(f"{path.name} has more than the limit of {limit:,} values. Use a part of it.")
+    return np.array(array, np.float64, copy=isinstance(array, np.memmap) or None)
 
 
 def require_finite(array: NDArray, name: str) -> None:

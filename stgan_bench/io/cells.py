@@ -18,7 +18,8 @@ _DATE = (
     rf"|(\w+,? )?(\d\d?[ .-]+{_MONTH}[ .,-]+\d\d|{_MONTH}[ .]+\d\d?,? \d{{4}}|{_MONTH} \d{{4}}$)"
 )
 CLOCK = r"\d\d?(:\d\d(:\d\d(\.\d+)?)?|\.\d\d\.\d\d)( ?[AaPp][Mm])?"
-_OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
+DURATION = r"-?\d+ days? \+?\d\d:\d\d:\d\d(\.\d+)?"  # as pandas writes one
+OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 
 
 def is_empty(cells: pd.Series) -> pd.Series:
@@ -84,8 +85,40 @@ def times(cells: pd.Series, day_first: bool, as_written: bool) -> pd.Series:
     text = text.str.replace(f"{_DAY_AND_MONTH},?", rf"\3-{order}", regex=True)
     text = text.str.replace(r" (\d\d?)\.(\d\d)\.(\d\d)$", r" \1:\2:\3", regex=True)
     if as_written:
-        text = text.str.replace(_OFFSET, r"\1", regex=True)
+        text = text.str.replace(OFFSET, r"\1", regex=True)
     parsed = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
     spelled = text[parsed.isna() & text.str.contains(r"(?i)[a-su-y]", na=False)]  # month names, AM and PM
     parsed[spelled.index] = pd.to_datetime(spelled, format="mixed", errors="coerce", utc=True).dt.as_unit("us")
     return parsed.dt.tz_localize(None)
+
+
+def compact_dates(values: pd.Series) -> pd.Series | None:
+    """Numbers such as 202001, 20200120 or 202001201530 as dates, if that is what all of them are."""
+    given = values.dropna()
+    digits = len(f"{given.max():.0f}") if len(given) else 0
+    if (
+        digits not in (6, 8, 10, 12, 14)
+        or (given % 1).any()
+        or not (given // 10 ** (digits - 4)).between(1800, 2199).all()
+    ):
+        return None
+    dates = pd.to_datetime(given.astype(np.int64).astype(str), format="%Y%m%d%H%M%S"[: digits - 2], errors="coerce")
+    return None if dates.isna().any() else dates.dt.as_unit("us").reindex(values.index)
+
+
+def unix_tick(values: pd.Series) -> float | None:
+    """The seconds in one unit, if these are Unix times from 1980 to 2100."""
+    return next(
+        (tick for tick in (1, 1e-3, 1e-6, 1e-9) if 3.1e8 < values.min() * tick <= values.max() * tick < 4.1e9), None
+    )
+
+
+def numbered_dates(values: pd.Series, serial: bool) -> pd.Series | None:
+    """Dates that are written as numbers: compact, as Unix times, or if `serial`, as a spreadsheet's count of days."""
+    if (dates := compact_dates(values)) is not None:
+        return dates
+    if tick := unix_tick(values):
+        return pd.to_datetime((values * (tick * 1e6)).round(), unit="us").dt.as_unit("us")
+    if serial and 10_000 < values.min() <= values.max() < 80_000:
+        return pd.to_datetime(((values - 25_569) * 86_400).round(), unit="s").dt.as_unit("us")  # day 25,569 began 1970
+    return None

@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-type Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+type Names = Annotated[
+    list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given] * (given is not None))
+]
 
 
 class Dialect(BaseModel):

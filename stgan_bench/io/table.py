@@ -6,42 +6,54 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from stgan_bench.errors import UserError, unknown
-from stgan_bench.io import cells, raw_table
+from stgan_bench.io import cells, header, raw_table
 from stgan_bench.io.dialect import Dialect
+from stgan_bench.io.files import File, one_file
+from stgan_bench.io.text import listed, plain
 
-MAX_BYTES, MAX_CELLS = 2 * 2**30, 100_000_000  # of a table that is read whole
+MAX_BYTES, MAX_CELLS = 2**30, 40_000_000  # of a table that is read whole
 HEAD_ROWS = 2000
-type Kind = Literal["number", "time", "clock", "text", "empty"]
+type Kind = Literal["number", "time", "clock", "duration", "text", "empty"]
 
 
-def plain(name: str) -> str:
-    """A column's name, without what people vary: case, spacing and a spreadsheet's guarding apostrophe."""
-    return re.sub(r"[\s_-]+", "", name.casefold().removeprefix("'"))
+DATE_NAME, TIME_NAME = (
+    r"(^|_)(date|datum|fecha)s?(time)?($|_)|^day$",
+    r"time|stamp|epoch|unix|(^|_)(ts|ds|t|dt|at|period|month)$",
+)
+
+
+def _words(name: object) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|\W+", "_", str(name)).lower()
+
+
+class Instants(NamedTuple):
+    values: np.ndarray  # numbers as they are written; dates as seconds since 1970, and times of day since midnight
+    tick: float | None  # the seconds in one unit, where that is known
+    dated: bool
 
 
 class Table:
     """`read` or `chunks` gives the cells; `numbers`, `times` and `text` convert one of their columns."""
 
-    def __init__(self, source: Path | pd.DataFrame, dialect: Dialect, known: Collection[str] = ()) -> None:
+    def __init__(self, source: Path | File, dialect: Dialect, known: Collection[str] = ()) -> None:
         """`known` names help to tell a header from a first row that is all text."""
         self.dialect, self.first_row, self.delimiter = dialect, 0, ""
-        self.path = source.expanduser() if isinstance(source, Path) else None
-        self.name = self.path.name if self.path else "the table"
+        self.file = one_file(source) if isinstance(source, Path) else source
+        self.name = self.file.name
         self._decimal, self._day_first = dialect.decimal, dialect.day_first
         self._raw: Callable[[Sequence[int] | None], Iterator[pd.DataFrame]]
         self.has_header = True
         with self._reading():
-            names = self._open(source)
+            names = self._open()
             head = next(self._raw(None), pd.DataFrame()).iloc[:HEAD_ROWS]
-        head = _tidy(head)
+        head, self.stores_names = _tidy(head), bool(names)
         if head.empty:
             raise UserError(f"{self.name} is empty.")
         names = names or self._find_header(head, known)
@@ -61,34 +73,22 @@ class Table:
         self.columns = list(self.positions)
         self.head = head[list(self.positions.values())].set_axis(self.columns, axis=1)
 
-    def _open(self, source: Path | pd.DataFrame) -> list[str]:
+    def _open(self) -> list[str]:
         """Chooses how cells are read. Returns the column names, if the format stores them apart."""
-        if self.path and not self.path.is_file():
-            folder = self.path.is_dir()
-            raise UserError(
-                f"{self.path} is a folder: name one file in it." if folder else f"There is no file {self.path}"
-            )
-        suffix = self.path.suffix.lower() if self.path else ""
-        if self.path and suffix not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"):
-            text = raw_table.TextFile(self.path, self.dialect)
-            self._raw, self.delimiter = text.chunks, text.delimiter
-            return []
-        self._refuse_size()
-        if self.path and suffix not in (".parquet", ".pq"):
-            frame, names = raw_table.workbook(self.path, self.dialect.sheet), []
+        if self.file.suffix in (".parquet", ".pq"):
+            self._raw = lambda columns: (cells for _, cells in raw_table.parquet_chunks(self.file, columns))
+            return next((names for names, _ in raw_table.parquet_chunks(self.file)), [])
+        if self.file.suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+            self._refuse_size()
+            sheet = raw_table.workbook(self.file, self.dialect.sheet)
+            self._raw = lambda columns: iter([sheet if columns is None else sheet[list(columns)]])
         else:
-            frame = source if isinstance(source, pd.DataFrame) else pq.read_table(self.path).to_pandas()
-            indexed = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex)
-            frame = (
-                frame.rename_axis([name or "time" for name in frame.index.names]).reset_index() if indexed else frame
-            )
-            names = [str(name).strip() for name in frame.columns]
-            frame = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
-        self._raw = lambda columns: iter([frame if columns is None else frame[list(columns)]])
-        return names
+            text = raw_table.TextFile(self.file, self.dialect)
+            self._raw, self.delimiter = text.chunks, text.delimiter
+        return []
 
     def _refuse_size(self) -> None:
-        if self.path and self.path.stat().st_size > MAX_BYTES:
+        if not self.file.inside and self.file.path.stat().st_size > MAX_BYTES:
             raise UserError(f"{self.name} is larger than the limit of {MAX_BYTES >> 30} GB. Use a part of it.")
 
     @contextmanager
@@ -100,45 +100,9 @@ class Table:
             raise UserError(f"Cannot read {self.name}: {cause}") from error
 
     def _find_header(self, head: pd.DataFrame, known: Collection[str]) -> list[str]:
-        """Passes over titles and comments. The next row is a header if it has words above numbers or dates."""
-        filled = head != ""
-        is_value = head.apply(
-            lambda column: cells.is_number(column) | cells.is_date(column) | column.str.fullmatch(cells.CLOCK)
-        )
-        words = filled & ~is_value & ~head.apply(cells.is_empty)
-        values, texts = (flags.iloc[len(head) // 2 :].sum() for flags in (is_value, words))
-        valued = values >= texts.clip(lower=1)
-        width, top = filled.sum(axis=1).iloc[len(head) // 2 :].max(), 0
-        while top < len(head) - 1 and words.iloc[top, 0]:
-            short = 2 * filled.iloc[top].sum() <= width and (valued.iloc[0] or words.iloc[top + 1].sum() >= width - 1)
-            above_header = valued.any() and words.iloc[top + 1][valued].all()
-            comment = head.iloc[top, 0].startswith(raw_table.COMMENTS) and not (
-                words.iloc[top].sum() == width > 1 and not head.iloc[top, 0].startswith(("# ", "% "))
-            )
-            if not (short or comment or (above_header and filled.iloc[top].sum() < max(width, 2))):
-                break
-            top += 1
-        first, header = head.iloc[top], self.dialect.header
-        if header is None:
-            counted = width > 2 and first[filled.iloc[top]].tolist() == [str(i) for i in range(filled.iloc[top].sum())]
-            named = any(plain(cell) in map(plain, known) for cell in first)
-            header = bool(words.iloc[top][valued].any()) or counted or named
-            if not header and not valued.any() and not head.iloc[top + 1 :].isin(set(first) - {""}).any(axis=None):
-                raise UserError(
-                    f"Row {first.name} of {self.name} could be a header or data. Add data.header=true or false."
-                )
-        titled = (
-            top > 0
-            and head.index[top - 1] == first.name - 1
-            and not head.iloc[top - 1, 0].startswith(raw_table.COMMENTS)
-        )
-        halves = self.delimiter == "," and width == 2 and head.iloc[top:, 1].str.fullmatch(r"\d*").all()
-        if titled and halves and not (header or self.dialect.decimal):
-            raise UserError(
-                f"{self.name} could be one column with decimal commas, or two. Add data.decimal=comma or point."
-            )
-        self.has_header, self.first_row = header, int(first.name) + header
-        return first.tolist() if header else [""] * len(first)
+        row, self.has_header = header.first_row(head, self.name, self.dialect, self.delimiter, known)
+        self.first_row = row + self.has_header
+        return head.loc[row].tolist() if self.has_header else [""] * head.shape[1]
 
     def chunks(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         """The rows that hold anything, indexed by their number in the file."""
@@ -196,36 +160,60 @@ class Table:
             )
         return found
 
+    def unused(self, used: Collection[str | None]) -> dict[str, str]:
+        """A line for the summary, on the other columns."""
+        others = [name for name in self.columns if name not in used]
+        return {"columns left out": listed(others)} if others else {}
+
     def kind(self, column: pd.Series) -> Kind:
+        """Numbers are dates where the column's name speaks of time, and they spell or count dates."""
+        kind = self._written_as(column)
+        if kind == "number" and re.search(f"{DATE_NAME}|{TIME_NAME}", _words(column.name)):
+            return kind if self._numbered_dates(column) is None else "time"
+        return kind
+
+    def _written_as(self, column: pd.Series) -> Kind:
         if pd.api.types.is_datetime64_any_dtype(column):
             return "time"
+        if pd.api.types.is_timedelta64_dtype(column):
+            return "duration"
         if pd.api.types.is_numeric_dtype(column):
             return "number" if column.notna().any() else "empty"
-        given = column[~self._is_missing(column)].iloc[:HEAD_ROWS]
-        if given.empty:
+        for part in (column.iloc[:HEAD_ROWS], column):
+            if not (given := part[~self._is_missing(part)].iloc[:HEAD_ROWS]).empty:
+                break
+        else:
             return "empty"
+        if given.str.fullmatch(cells.NUMBERS["point"]).all():  # as most are
+            return "number"
         tests: dict[Kind, pd.Series] = {
             "time": cells.is_date(given),
             "clock": given.str.fullmatch(cells.CLOCK),
+            "duration": given.str.fullmatch(cells.DURATION),
             "number": cells.is_number(given),
         }
         likeliest = max(tests, key=lambda kind: tests[kind].mean())
         return likeliest if tests[likeliest].mean() >= 0.5 else "text"
 
+    def _numbered_dates(self, column: pd.Series) -> pd.Series | None:
+        values = pd.Series(self.numbers(column), column.index)
+        return cells.numbered_dates(values, serial=bool(re.search(DATE_NAME, _words(column.name))))
+
     def text(self, column: pd.Series) -> pd.Series:
         return column.astype(str).fillna("")
 
     def labels(self, column: pd.Series) -> np.ndarray:
+        return self.label_cells(column).to_numpy(str)
+
+    def label_cells(self, column: pd.Series) -> pd.Series:
         """Names of things, none of them empty. `7.0` is `7`, as a spreadsheet or a float column writes it."""
         text = self.text(column).str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
         self.refuse(text, text == "", "is empty")
-        return text.to_numpy(str)
+        return text
 
     def numbered(self, *columns: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """The distinct labels in their natural order, whatever the order of the rows, and each cell's place in it."""
-        names, index = np.unique(np.concatenate(list(map(self.labels, columns))), return_inverse=True)
-        order = np.argsort(np.strings.str_len(names) * np.strings.isdigit(names).all(), kind="stable")
-        return names[order], np.argsort(order)[index]
+        return numbered(pd.concat(list(map(self.label_cells, columns))))
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """float64, and NaN where a value is missing."""
@@ -245,26 +233,52 @@ class Table:
         if pd.api.types.is_datetime64_any_dtype(column):
             zoned = column.dt.tz is not None and not as_written
             return (column.dt.tz_convert(None) if zoned else column.dt.tz_localize(None)).dt.as_unit("us")
+        if self._written_as(column) == "number" and (dates := self._numbered_dates(column)) is not None:
+            return dates
         column = self.text(column)
         if self._day_first is None and (orders := cells.day_orders(column)):
-            if len(orders) > 1:
-                self.refuse(column, cells.is_date(column), "could have the day or the month first: set data.day_first=")
-            self._day_first = orders.pop()
+            self._day_first = orders.pop() if len(orders) == 1 else self._day_order_of_file(column)
         values = cells.times(column, bool(self._day_first), as_written)
         unread = column[values.isna()]
         self.refuse(unread, ~self._is_missing(unread), "is not a date")
         return values
 
-    def instants(self, column: pd.Series) -> np.ndarray:
-        """Numbers as they are; dates and times of day as seconds since 1970 or midnight. None may be missing."""
-        kind = self.kind(column)
-        dates = ("1970-01-01 " + column).rename(column.name) if kind == "clock" else column
-        if kind in ("time", "clock", "text"):
-            values = (self.times(dates) - pd.Timestamp(0)).dt.total_seconds().to_numpy()
+    def has_zone(self, column: pd.Series) -> bool:
+        """Whether its times say how they lie to UTC, as Unix times do."""
+        if pd.api.types.is_datetime64_any_dtype(column):
+            return column.dt.tz is not None
+        if self._written_as(column) == "number":
+            numbers = pd.Series(self.numbers(column))
+            return cells.compact_dates(numbers) is None and bool(cells.unix_tick(numbers))
+        return bool(column.str.fullmatch(f".*{cells.OFFSET}").any())
+
+    def _day_order_of_file(self, column: pd.Series) -> bool:
+        """One order holds for the file, so a later chunk or another column can settle it."""
+        dated = [name for name in self.columns if name == column.name or self._written_as(self.head[name]) == "time"]
+        for chunk in self.chunks(dated):
+            for name in dated:
+                if len(orders := cells.day_orders(self.text(chunk[name]))) == 1:
+                    return orders.pop()
+        self.refuse(column, cells.is_date(column), "could have the day or the month first: set data.day_first=")
+        raise AssertionError
+
+    def instants(self, column: pd.Series, as_written: bool = False) -> Instants:
+        """A column that is known to hold times, of which none may be missing."""
+        kind = self._written_as(column)
+        if kind in ("number", "empty"):
+            numbers = pd.Series(self.numbers(column))
+            tick = cells.unix_tick(numbers) if cells.compact_dates(numbers) is None else None
+            if tick or self._numbered_dates(column) is None:
+                self.refuse(column, numbers.isna().to_numpy(), "is not a time")
+                return Instants(numbers.to_numpy(), tick, dated=bool(tick))
+        if kind == "duration":
+            since = pd.to_timedelta(column, errors="coerce")
         else:
-            values = self.numbers(column)
+            dates = ("1970-01-01 " + column).rename(column.name) if kind == "clock" else column
+            since = self.times(dates, as_written) - pd.Timestamp(0)
+        values = since.dt.total_seconds().to_numpy()
         self.refuse(column, np.isnan(values), "is not a time")
-        return values
+        return Instants(values, 1.0, dated=kind not in ("clock", "duration"))
 
     def refuse(self, column: pd.Series, bad: np.ndarray | pd.Series, problem: str) -> None:
         """Names the first bad cell, if there is one."""
@@ -277,12 +291,11 @@ class Table:
 
     def _decimal_mark(self, column: pd.Series) -> str:
         """One mark holds for the file, so any column can settle it for the others."""
-        if self._decimal:
-            return self._decimal
+        if self._decimal or not column.str.contains("[.,]").any():
+            return self._decimal or "point"
         texts = [self.head[name] for name in self.columns if not pd.api.types.is_numeric_dtype(self.head[name])]
-        marks = cells.decimal_marks(part for part in texts if self.kind(part) == "number") or cells.decimal_marks(
-            [column]
-        )
+        numeric = [part for part in texts[:: len(texts) // 20 + 1] if self._written_as(part) == "number"]
+        marks = cells.decimal_marks(numeric) or cells.decimal_marks([column])
         if len(marks) == 1:
             self._decimal = "comma" if "comma" in marks else "point"
             return self._decimal
@@ -291,13 +304,20 @@ class Table:
         return "point"
 
 
+def numbered(labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    index, distinct = pd.factorize(labels)
+    names = distinct.to_numpy(str)
+    order = np.lexsort([names, np.strings.str_len(names) * np.strings.isdigit(names).all()])
+    return names[order], np.argsort(order)[index]
+
+
 def _filled(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.notna() & (frame != "")
 
 
 def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
     """Text without padding, and no empty rows. Columns that the file gave a type keep it."""
-    typed = pd.api.types.is_numeric_dtype, pd.api.types.is_datetime64_any_dtype
+    typed = pd.api.types.is_numeric_dtype, pd.api.types.is_datetime64_any_dtype, pd.api.types.is_timedelta64_dtype
     frame = pd.DataFrame(
         {
             name: column if any(test(column) for test in typed) else column.astype(str).fillna("").str.strip()

@@ -1,6 +1,7 @@
 """Numbers for people, and users' text made harmless for the format that it is written into."""
 
 import re
+from collections.abc import Sequence
 
 _LATEX = (
     {
@@ -43,3 +44,12 @@ def for_markdown(text: str) -> str:
 
 def for_latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+
+
+def plain(name: str) -> str:
+    """A column's name, without what people vary: case, spacing and a spreadsheet's guarding apostrophe."""
+    return re.sub(r"[\s_-]+", "", name.casefold().removeprefix("'"))
+
+
+def listed(names: Sequence[str], limit: int = 40) -> str:
+    return ", ".join(names[:limit]) + f" and {len(names) - limit:,} more" * (len(names) > limit)

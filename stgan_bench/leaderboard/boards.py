@@ -46,16 +46,16 @@ class Board:
             return self.sign * spread.mean if spread else float("inf")
 
         families = defaultdict(list)
-        for row in sorted(self.rows, key=lambda row: (row.superseded, "copies" in row.flags, signed(row.validation))):
+        for row in sorted(self.rows, key=lambda row: (row.superseded, row.is_barred, signed(row.validation))):
             families[row.first.model, row.first.kind, row.first.published].append(row)
         ordered = sorted(
-            families.values(), key=lambda rows: ("copies" in rows[0].flags, signed(self.score(rows[0], self.rank_by)))
+            families.values(), key=lambda rows: (rows[0].is_barred, signed(self.score(rows[0], self.rank_by)))
         )
         self.rows = [row for family in ordered for row in family]
 
         ties: list[tuple[Spread, list[Row]]] = []
         for row, *_ in ordered:
-            if (score := self.score(row, self.rank_by)) and "copies" not in row.flags:
+            if (score := self.score(row, self.rank_by)) and not row.is_barred:
                 if ties and abs(score.mean - ties[-1][0].mean) <= TIE_ERRORS * score.standard_error(ties[-1][0]):
                     ties[-1][1].append(row)
                 else:

@@ -14,7 +14,7 @@ from stgan_bench.leaderboard.rows import Row, Spread
 
 LEGEND = (
     "± is the standard deviation over training seeds. = marks a tie: the difference is within two standard errors. "
-    "Of a model's variants, the best on validation is ranked. A model that copies its training data is not."
+    "Of a model's variants, the best on validation is ranked. One that copies, or has too few samples, is not."
 )
 
 

@@ -86,6 +86,11 @@ class Row:
     def flags(self) -> list[str]:
         return sorted({flag for record in self.done for flag in record.flags})
 
+    @property
+    def is_barred(self) -> bool:
+        """From a rank: it copies, or has too few samples."""
+        return bool({"copies", "few"} & set(self.flags))
+
 
 def rows_of(records: Iterable[Record], earlier: bool = False) -> list[Row]:
     """For each command, the row that was last trained or reused. One with no outcome yet hides no other."""

@@ -13,6 +13,7 @@ from stgan_bench.io.atomic import write_text
 from stgan_bench.records import migration
 from stgan_bench.records.lock import is_held
 
+OWN_FILES = ("path", "zones")  # data settings that name a user's files. Outside `config.yaml`, only by their names
 type Status = Literal["running", "done", "diverged", "interrupted", "failed"]
 
 
@@ -85,7 +86,13 @@ class Record(BaseModel):
     def command(self, seeds: Sequence[int]) -> str:
         """The shell command that makes this run, for these seeds."""
         flags = ["-m"] * (len(seeds) > 1) + [word for name in self.config_dirs for word in ("--config-dir", name)]
-        choices = [f"model={self.model}", f"data={self.data}", f"preset={self.preset}", *self.variant]
+        choices = [
+            f"model={self.model}",
+            f"data={self.data}",
+            f"task={self.task}",
+            f"preset={self.preset}",
+            *self.variant,
+        ]
         if self.suite and self.suite != [self.preset]:  # a suite that has a preset's name is that preset's
             choices.append(f"metrics={self.suite[0]}" if len(self.suite) == 1 else f"metrics=[{','.join(self.suite)}]")
         return shlex.join(["stgan-bench", "train", *flags, *choices, "seed=" + ",".join(map(str, seeds))])

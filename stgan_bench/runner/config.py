@@ -3,7 +3,8 @@
 import inspect
 import os
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeIs, get_type_hints
 
@@ -21,6 +22,7 @@ from pydantic import (
 
 from stgan_bench.errors import UserError, describe, unknown
 
+GIVEN = ("spec", "source")  # the arguments of a model and of a data set that are no settings
 type Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
 type Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 type Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -118,23 +120,40 @@ def locate(name: str) -> Any:
 
 
 def arguments[T](node: Node, base: type[T], group: str) -> tuple[type[T], dict[str, Any]]:
-    """The class that a node names, and its settings, checked against the types in its constructor."""
+    """The class that a node names, and its settings."""
     target = locate(str(node.get("_target_")))
     if not (inspect.isclass(target) and issubclass(target, base)):
         raise UserError(f"{group}._target_={node.get('_target_')} is not a subclass of {base.__name__}.")
-    hints = get_type_hints(target.__init__, include_extras=True)
-    parameters = {name: value for name, value in inspect.signature(target).parameters.items() if name != "spec"}
-    # A parameter that is itself a group of settings, such as a table's dialect, takes them flat.
+    return target, shared_out(node, group, target)[0]
+
+
+def shared_out(node: Node, group: str, *takers: Callable[..., Any]) -> list[dict[str, Any]]:
+    """A node's flat settings as the arguments of each taker, checked against their types."""
+    given = {key: value for key, value in node.items() if not key.startswith("_")}
+    schemas = list(map(_schema, takers))
+    known = [name for schema, _ in schemas for name in schema.model_fields]
+    if stray := [key for key in given if key not in known]:
+        raise unknown("setting", f"{group}.{stray[0]}", {f"{group}.{name}" for name in known})
+    shares = []
+    for schema, groups in schemas:
+        own = dict(check(schema, {key: given[key] for key in schema.model_fields if key in given}, f"{group}."))
+        grouped = {name: kind(**{key: own.pop(key) for key in kind.model_fields}) for name, kind in groups.items()}
+        shares.append(own | grouped)
+    return shares
+
+
+@cache
+def _schema(taker: Callable[..., Any]) -> tuple[type[BaseModel], dict[str, type[BaseModel]]]:
+    """A parameter that is itself a group of settings, such as a table's dialect, takes them flat."""
+    hints = get_type_hints(taker.__init__ if inspect.isclass(taker) else taker, include_extras=True)
+    parameters = {name: value for name, value in inspect.signature(taker).parameters.items() if name not in GIVEN}
     groups = {name: hints[name] for name in parameters if _is_group(hints.get(name))}
     fields: dict[str, Any] = {
         name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
         for name, parameter in parameters.items()
         if name not in groups
     }
-    schema = create_model(target.__name__, __base__=(Settings, *groups.values()), **fields)
-    given = dict(check(schema, {key: value for key, value in node.items() if not key.startswith("_")}, f"{group}."))
-    grouped = {name: kind(**{key: given.pop(key) for key in kind.model_fields}) for name, kind in groups.items()}
-    return target, given | grouped
+    return create_model(taker.__name__, __base__=(Settings, *groups.values()), **fields), groups
 
 
 def _is_group(kind: Any) -> TypeIs[type[BaseModel]]:

@@ -87,7 +87,7 @@ class RunFolder:
 
     def read_spec(self, spec_type: type) -> Any:
         with reading(self.spec):
-            return TypeAdapter(spec_type).validate_json(self.spec.read_bytes())
+            return TypeAdapter(spec_type).validate_json(migration.spec(self.spec.read_bytes(), self.result))
 
     def read_latest(self, record: Record) -> dict[str, Any]:
         return _read_arrays(self.latest) if self.latest.name in record.real_records else {}
@@ -105,7 +105,7 @@ class RunFolder:
 
     def read_samples(self) -> Any:
         arrays = _read_arrays(self.samples)
-        return arrays.get("samples", arrays)
+        return arrays["samples"] if list(arrays) == ["samples"] else arrays
 
     def write_history(self, rows: Sequence[Mapping[str, Any]]) -> None:
         text = io.StringIO()

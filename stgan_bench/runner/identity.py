@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,16 +10,17 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from stgan_bench.contracts import Dataset, Model, Task
+from stgan_bench.contracts import Model, Task
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
-from stgan_bench.records.record import Record
+from stgan_bench.records.record import OWN_FILES, Record
 from stgan_bench.runner import fingerprint
 from stgan_bench.runner.config import RunConfig, arguments
+from stgan_bench.runner.parts import data_makers
 from stgan_bench.runner.scoring import find_metric
 
 RUNNER = "stgan_bench.runner.run"
-LOCATIONS = ("path", "file", "files")  # endings of data settings that say where it lies; its hash says what it is
+LOCATIONS = (*OWN_FILES, "file", "files")  # endings of data settings that say where it lies; its hash says what it is
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,13 @@ class Identity:
     @classmethod
     def of(cls, config: RunConfig, task: Task[Any, Any], data_hash: str) -> Identity:
         model, settings = arguments(config.model, Model, "model")  # type: ignore[type-abstract]
-        data, data_settings = arguments(config.data, Dataset, "data")  # type: ignore[type-abstract]
-        roots = [model.__module__, data.__module__, type(task).__module__, RUNNER]
+        roots = [model.__module__, task.data_type.__module__, type(task).__module__, RUNNER]
         roots += _validating(task, settings, roots)
         code_files = {name: module.hash for name, module in fingerprint.modules(roots).items()}
-        data_settings = {key: value for key, value in data_settings.items() if not key.endswith(LOCATIONS)}
-        chosen = to_jsonable_python([_chosen(model, settings), _chosen(data, data_settings)])
+        of_data = [pair for maker in data_makers(config.data).items() for pair in _chosen(*maker).items()]
+        chosen = to_jsonable_python(
+            [_chosen(model, settings), [pair for pair in of_data if not pair[0].endswith(LOCATIONS)]]
+        )
         names = task.name, config.revision, config.preset, config.model["_target_"]
         return cls(digest(*names, chosen, data_hash, code_files), code_files)
 
@@ -45,7 +47,7 @@ class Identity:
         return "The code" if len(modules) > 3 else ", ".join(modules)
 
 
-def _chosen(target: type, settings: dict[str, Any]) -> dict[str, Any]:
+def _chosen(target: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:
     """Flat, and without those that have their constructor's default: that is how a setting is added later."""
     parameters = inspect.signature(target).parameters
     chosen: dict[str, Any] = {}

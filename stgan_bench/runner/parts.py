@@ -1,6 +1,6 @@
 """The task, the data and the model that a config names, and the samples that they give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -8,17 +8,23 @@ from torch import Tensor
 
 from stgan_bench.contracts import Dataset, Model, Split, Task
 from stgan_bench.runner import machine, memory
-from stgan_bench.runner.config import Node, arguments, locate
+from stgan_bench.runner.config import Node, arguments, locate, shared_out
 
 
 def load_task(data: Node) -> Task[Any, Any]:
     return locate(f"stgan_bench.tasks.{data['_task_']}.task.TASK")
 
 
+def data_makers(node: Node) -> dict[Callable[..., Any], dict[str, Any]]:
+    """The reader of the source, and the task's data set that splits it, each with its settings."""
+    makers = locate(node["_target_"]), load_task(node).data_type
+    return dict(zip(makers, shared_out(node, "data", *makers), strict=True))
+
+
 def load_data(node: Node) -> Dataset:
-    target, settings = arguments(node, Dataset, "data")  # type: ignore[type-abstract]
+    (read, reading), (split, splitting) = data_makers(node).items()
     with memory.or_else_reduce(load_task(node).smaller):
-        return target(**settings)
+        return split(read(**reading), **splitting)
 
 
 def build_model(node: Node, spec: Any, weights: Mapping[str, Tensor] | None = None) -> Model:

@@ -40,14 +40,20 @@ class Run(Scored):
             self.model = build_model(config.model, data.spec)
 
     def fresh_record(self) -> Record:
-        last_history = [self.folder.latest.name] * bool(self.data.latest)
         return self.new_record(
             self.identity.config_id,
             kind="baseline" if self.config.model.get("_baseline_") else "model",
             code=digest(self.identity.code_files),
             code_files=self.identity.code_files,
-            real_records=["weights", "samples"] * self.model.holds_real_records + last_history,
+            real_records=self._real_records(),
         )
+
+    def _real_records(self) -> list[str]:
+        model, folder = self.model, self.folder
+        parts = {*self.data.private, *["weights", "samples"] * model.holds_real_records}
+        parts |= {"weights"} if model.weights_hold_records and self.data.own else set()
+        beside = [folder.checkpoint.name] * ("weights" in parts) + [folder.latest.name] * bool(self.data.latest)
+        return sorted({*parts, *beside})
 
     def finished(self) -> Record | None:
         """The stored record, if running again would add nothing to it."""
@@ -140,6 +146,8 @@ class Run(Scored):
         with machine.seeded(self.config.seed, "train", self.device):
             train = self.data.train(self.device)
             self.model.to(self.device).prepare(train)
+            if record:
+                record.real_records = self._real_records()
             trainer = Trainer(
                 self.model,
                 self.model.phases(train),

@@ -54,7 +54,7 @@ class Scorer:
             if metric.compute not in scores:
                 # The same samples get the same score, whichever run made them and whatever else is scored.
                 with seeded(0, "score", self.device):
-                    scores[metric.compute] = metric.compute(Trial(self.data, samples, split, self.device))
+                    scores[metric.compute] = metric.compute(Trial.of(self.data, samples, split, self.device))
             score = scores[metric.compute].get(metric.name)
             if score is not None and not math.isfinite(score):
                 raise UserError(f"The {metric.name} score of these samples is {score}.")
@@ -63,7 +63,10 @@ class Scorer:
     def update(self, record: Record, samples: Any) -> Iterator[Metric]:
         """Puts each outdated score into the record, and yields its metric."""
         metrics = self.outdated(record)
-        real = self.real(metrics)
+        real, few = (
+            self.real(metrics),
+            self.task.too_few(self.data, Trial.of(self.data, samples, "test", self.device).samples),
+        )
         for metric, score in self.score(metrics, samples, "test"):
             record.metrics[metric.name] = MetricInfo(
                 version=metric.version, better=metric.better, guard=metric.name in self.task.guards
@@ -71,7 +74,7 @@ class Scorer:
             for scores, value in ((record.scores, score), (record.real, real.get(metric.name))):
                 scores.pop(metric.name, None)
                 scores.update({} if value is None else {metric.name: value})
-            record.flags = self.task.flags(record.scores, record.real)
+            record.flags = self.task.flags(record.scores, record.real) | ({"few": few} if few else {})
             yield metric
 
     def real(self, metrics: Sequence[Metric]) -> dict[str, float | None]:

@@ -63,7 +63,9 @@ def score_external(config: RunConfig, path: Path) -> tuple[Record, RunFolder]:
     folder = RunFolder(config.output_dir / "runs" / config.data["_name_"] / slug / content / f"seed{config.seed}")
     scored = Scored(config, data, folder)
     with folder.locked():
-        record = scored.stored_record() or scored.new_record(row, kind="external", code="")
+        record = scored.stored_record() or scored.new_record(
+            row, kind="external", code="", real_records=["samples"] * ("samples" in data.private)
+        )
         record.used = now()
         scored.begin(record)
         with scored.working(record):

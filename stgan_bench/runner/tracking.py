@@ -15,7 +15,7 @@ import torch
 
 from stgan_bench import events
 from stgan_bench.errors import UserError, describe
-from stgan_bench.records.record import Record
+from stgan_bench.records.record import OWN_FILES, Record
 from stgan_bench.runner.config import RunConfig, WandbConfig
 from stgan_bench.runner.folder import RunFolder
 from stgan_bench.runner.machine import environment
@@ -102,8 +102,8 @@ class Tracker:
     def session(self, config: RunConfig) -> Iterator[None]:
         record = self.record
         settings = config.model_dump(mode="json", include={"model", "data", "preset", "seed"})
-        if path := settings["data"].get("path"):
-            settings["data"]["path"] = Path(path).name
+        for key in filter(settings["data"].get, OWN_FILES):
+            settings["data"][key] = Path(settings["data"][key]).name
         with _client(config.wandb) as wandb:
             borrowed = _under_agent() and wandb.run  # the agent's function has started the agent's run itself
             record.wandb_id = record.wandb_id or uuid4().hex[:12]  # a resumed run goes on with the same

@@ -46,12 +46,18 @@ def test_ucsb_and_the_empty_prediction(public):
 
 def test_college_messages_in_weeks(public):
     [file] = public("college_msg").glob("CollegeMsg*")
-    settings = ["data=custom_links", f"data.path='{file}'", "data.targets=5", "data.validation=0"]
+    settings = [
+        "data=custom_links",
+        f"data.path='{file}'",
+        "data.targets=5",
+        "data.validation=0",
+        "data.directed=false",
+    ]
     data = dataset(*settings, "data.step=1w")
     assert data.snapshots.shape == (28, 1899, 1899)
     assert (np.count_nonzero(data.snapshots[:5], (1, 2)) // 2).tolist() == [137, 1176, 2463, 2587, 2277]
     dataset.cache_clear()
-    with pytest.raises(UserError, match=r"194 snapshots of 1,899 nodes would need 5.2 GB.*data\.nodes="):
+    with pytest.raises(UserError, match=r"194 snapshots of 1,899 nodes .* past the limit.*data\.nodes="):
         dataset(*settings, "data.step=1d")
 
 
@@ -144,7 +150,14 @@ def test_from_dated_edges_to_the_next_snapshot(tmp_path):
     table = pd.DataFrame(rows, columns=["Date", "From", "To", "Amount"])
     table.to_csv(tmp_path / "all.csv", index=False)
     table[-44:].assign(Amount=10).to_csv(tmp_path / "new.csv", index=False)
-    run = planned(tmp_path, "model=last_value", "data=custom_links", f"data.path='{tmp_path}/all.csv'", "data.nodes=3")
+    run = planned(
+        tmp_path,
+        "model=last_value",
+        "data=custom_links",
+        f"data.path='{tmp_path}/all.csv'",
+        "data.nodes=3",
+        "data.directed=false",
+    )
     assert run.execute().scores["rmse"] == 0
     for name, history, weights in (("a.csv", None, [3, 4]), ("b.csv", tmp_path / "new.csv", [20, 10])):
         stored.export(run.folder, 1, tmp_path / name, 0, Machine(device="cpu", threads=1), input=history)

@@ -15,7 +15,8 @@ from stgan_bench.errors import DataUnavailable, UserError
 from stgan_bench.io.download import PublicFile
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
-from stgan_bench.tasks.mobility import distances, metrics, published
+from stgan_bench.sources.trips import published
+from stgan_bench.tasks.mobility import distances, metrics
 from stgan_bench.tasks.mobility.task import TASK
 
 # For the first two test days: trips; CPC, normalised RMSE, weights, weight-distances, cut distance.
@@ -143,13 +144,13 @@ def test_the_daily_files_are_downloaded_and_checked(tmp_path, monkeypatch):
             with pytest.raises(DataUnavailable, match=cause):
                 published.daily_flows(dataclasses.replace(file, **wrong))
         assert not list(tmp_path.rglob("*.np?"))
-        last = files.pop("/city/2019-12-31.npy")
+        last = files.pop("/city/2018-01-05.npy")
         with pytest.raises(DataUnavailable, match="404"):
             published.daily_flows(file)
-        files["/city/2019-12-31.npy"] = last
+        files["/city/2018-01-05.npy"] = last
         asked.clear()
         np.testing.assert_array_equal(published.daily_flows(file), flows)
-        assert asked == ["/city/2019-12-31.npy"]
+        assert asked == ["/city/2018-01-05.npy"]
         assert [path.name for path in tmp_path.glob("od/*")] == ["city.npz"]
     np.testing.assert_array_equal(published.daily_flows(file), flows)  # from disk, with the server gone
     with pytest.raises(UserError, match="does not hold the published matrices"):

@@ -5,12 +5,15 @@ from scipy import stats
 from support import CPU, dataset
 
 from stgan_bench.errors import UserError
+from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import SPLITS, Cutting, SeriesData
 from stgan_bench.tasks.series.scaling import Scaler
 
 
 def counting(rows, window=6, split=0):
-    return SeriesData([np.arange(rows, dtype=float)[:, None]], ["row"], Cutting(window=window, split=split))
+    return SeriesData(
+        Timeline.of([np.arange(rows, dtype=float)[:, None]], ["row"]), Cutting(window=window, split=split)
+    )
 
 
 @pytest.mark.parametrize("split", [0, 1, 7, 19])

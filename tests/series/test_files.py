@@ -30,7 +30,7 @@ def test_the_order_of_rows_and_columns_does_not_matter(data, tmp_path):
     ("spoil", "message"),
     [
         (lambda x: x.swapaxes(1, 2), r"shape \(140, 2, 8\); expected \(N, 8, 2\)"),
-        (lambda x: x[:100], "too few samples, 100; .* at least 140"),
+        (lambda x: x[:10], "too few samples to score, 10; .* at least 140"),
         (
             lambda x: np.where(x == x[3, 2, 1], np.nan, x),
             r"1 missing or infinite values, the first at \(3, 2, 1\)",

@@ -11,6 +11,7 @@ from stgan_bench.errors import UserError
 from stgan_bench.nn.gaps import interpolated, spline_filled
 from stgan_bench.nn.stepwise import Stepwise
 from stgan_bench.runner.run import Run
+from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import Cutting, SeriesData
 from stgan_bench.tasks.series.task import TASK
 from stgan_bench.tasks.series.windows import Conditions
@@ -78,7 +79,7 @@ def test_steps_are_dropped_as_in_the_paper():
 def test_changing_a_hidden_value_changes_nothing(model, tmp_path):
     first = planned(tmp_path / "first", *tiny(model[0], iterations=3), *model[1:], "data.drop=0.5")
     rows = np.where(np.isnan(first.data.seen), 1e6, first.data.rows)
-    other = SeriesData(list(rows.reshape(200, 8, 2)), first.data.names, first.data.cutting)
+    other = SeriesData(Timeline.of(list(rows.reshape(200, 8, 2)), first.data.names), first.data.cutting)
     second = Run(first.config.model_copy(update={"output_dir": tmp_path / "second"}), other)
     assert first.validate_only() == second.validate_only()
     torch.testing.assert_close(first.model.state_dict(), second.model.state_dict(), atol=0, rtol=0, equal_nan=True)
@@ -94,11 +95,11 @@ def test_a_model_that_cannot_take_gaps_names_those_that_can(model, tmp_path):
 def test_with_real_gaps_samples_are_scored_under_real_masks():
     waves = dataset("data=sines", "data.recipe=paper", "data.sequences=3000", "data.features=1").rows.reshape(-1, 24, 1)
     truth = np.where(np.random.default_rng(0).random(waves.shape) < 0.4, np.nan, waves)
-    data = SeriesData(list(truth[:1500]), ["x"], Cutting())
+    data = SeriesData(Timeline.of(list(truth[:1500]), ["x"]), Cutting())
     perfect = waves[1500:][: data.sample_count]
     masked, whole = (scored(TASK, data, samples, ["distance"])[0] for samples in (data.as_observed(perfect), perfect))
     assert masked < 2 < 4 < whole
-    skipping = SeriesData(list(np.r_[truth[:100], waves[:100]]), ["x"], Cutting(gaps="skip"))
+    skipping = SeriesData(Timeline.of(list(np.r_[truth[:100], waves[:100]]), ["x"]), Cutting(gaps="skip"))
     assert (sum(skipping.split.values()), skipping.spec.gaps, skipping.train(CPU).rows.isnan().any()) == (
         100,
         False,
@@ -233,7 +234,7 @@ def test_the_flow_alone_moves_towards_the_values(tmp_path):
 def test_our_models_learn_what_a_gaussian_cannot(model, tmp_path):
     """The second feature is the square of the first, with which it has no correlation."""
     x = np.random.default_rng(0).normal(size=(600, 2, 1))
-    data = SeriesData(list(np.concatenate([x, x**2], 2)), ["x", "square"], Cutting(window=2))
+    data = SeriesData(Timeline.of(list(np.concatenate([x, x**2], 2)), ["x", "square"]), Cutting(window=2))
     errors = []
     for iterations in (0, 400):
         run = Run(planned(tmp_path, *tiny(model, iterations=iterations), "model.validate_every=null").config, data)

@@ -11,6 +11,7 @@ from torch import nn
 from stgan_bench.config import compose
 from stgan_bench.contracts import Trial
 from stgan_bench.runner.scoring import Scorer
+from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import Cutting, SeriesData
 from stgan_bench.tasks.series.metrics import judges
 from stgan_bench.tasks.series.metrics.context_fid import Dilated, frechet
@@ -113,7 +114,7 @@ def test_mdd_and_mmd_agree_with_the_libraries(random):
 
 
 def test_the_forecaster_agrees_with_scikit_learn(random):
-    data = SeriesData(list(random.normal(size=(200, 4, 1)).cumsum(1)), ["x"], Cutting(window=4))
+    data = SeriesData(Timeline.of(list(random.normal(size=(200, 4, 1)).cumsum(1)), ["x"]), Cutting(window=4))
     samples = random.normal(size=(140, 4, 1))
 
     def error(windows):
@@ -126,7 +127,9 @@ def test_the_forecaster_agrees_with_scikit_learn(random):
 
 
 def test_nearest_neighbours_agree_with_a_full_search(random):
-    data = SeriesData([random.normal(size=(9000, 1)).cumsum(0)], ["x"], Cutting(window=6))  # more than one chunk
+    data = SeriesData(
+        Timeline.of([random.normal(size=(9000, 1)).cumsum(0)], ["x"]), Cutting(window=6)
+    )  # more than one chunk
     queries, starts = data.windows("test", 30), data.starts["train"]
     distances = spatial.distance.cdist(queries[..., 0], data.at(starts)[..., 0])
     nearest = starts[distances.argmin(1)]
@@ -172,7 +175,7 @@ def test_the_trained_scores_prefer_real_data_to_noise(random, monkeypatch):
     monkeypatch.setattr(judges, "FORECASTER_STEPS", 700)
     monkeypatch.setattr("stgan_bench.tasks.series.metrics.context_fid.REPEATS", 1)
     level = random.random((200, 1, 1)) ** 3 + 0.01 * random.normal(size=(200, 4, 8))
-    data = SeriesData(list(level), list("abcdefgh"), Cutting(window=4))
+    data = SeriesData(Timeline.of(list(level), list("abcdefgh")), Cutting(window=4))
     names = [
         "predictive",
         "predictive_all",

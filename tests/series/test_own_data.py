@@ -56,8 +56,8 @@ def test_samples_look_like_the_input(shop, tmp_path):
         "copula", shop, {"data.window": 6, "wandb.mode": "disabled"}, preset="quick", output_dir=tmp_path
     )
     samples = run.sample(300)
-    assert list(samples) == ["sequence", "=price", "When", "sold", "code", "floor"]
-    assert samples.When[:7].tolist() == [*shop.When[:6], shop.When[0]]
+    assert list(samples) == ["sequence", "=price", "step", "sold", "code", "floor"]
+    assert samples.step[:7].tolist() == [0, 1, 2, 3, 4, 5, 0]
     assert (samples.sold.dtype, set(samples.code), set(samples.floor)) == (int, {3, 7, 50}, {2})
     assert samples["=price"].equals(samples["=price"].round(2))
     assert samples["=price"].between(shop["=price"].min(), shop["=price"].max()).all()
@@ -65,7 +65,7 @@ def test_samples_look_like_the_input(shop, tmp_path):
     assert not samples.equals(run.sample(300, seed=1))
 
     stored.export(stored.RunFolder(run.path), 300, tmp_path / "out.csv", 0, Machine(device="cpu", threads=1))
-    assert (tmp_path / "out.csv").read_text().startswith('"sequence","\'=price","When"')
+    assert (tmp_path / "out.csv").read_text().startswith('"sequence","\'=price","step"')
     again = stgan_bench.score(
         tmp_path / "out.csv", shop, "again", {"data.window": 6}, metrics="quick", output_dir=tmp_path
     )
@@ -110,7 +110,7 @@ def test_calendars_and_uneven_times(shop, load, times, said, gaps):
     assert said in data.describe()["time"]
     assert len(data.rows) == 400 or gaps
     assert gaps or not data.spec.gaps
-    assert gaps or pd.to_datetime(data.spec.layout.times["When"]).tolist() == times[:6].tolist()
+    assert gaps or pd.to_datetime(data.source.calendar.times, unit="s").tolist() == times.tolist()
 
 
 def test_repeated_times_name_the_settings(shop, load):
@@ -138,7 +138,7 @@ def test_without_a_path_it_asks_for_one(tmp_path):
 def test_air_quality_as_it_is_published(public):
     path = public("air_quality/AirQualityUCI.csv")
     data = dataset("data=custom_series", f"data.path='{path}'", "data.missing=-200")
-    assert data.hash == dataset("data=air_quality").hash
+    assert data.values_hash == dataset("data=air_quality").hash
     assert "add data.missing=-200" in dataset("data=custom_series", f"data.path='{path}'").describe()["check"]
     mostly_missing = prepared("model=copula", "data=air_quality")[0].sample(2000)[..., 2]
     assert mostly_missing.std() == pytest.approx(np.nanstd(data.rows[data.is_train, 2]), rel=0.15)

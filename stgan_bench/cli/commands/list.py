@@ -10,16 +10,16 @@ from stgan_bench.io.download import data_folder
 
 def run(overrides: Sequence[str]) -> None:
     models, data = catalogue.entries("model"), catalogue.entries("data")
-    for task in sorted({entry["_task_"] for entry in data.values() if "_task_" in entry}, key=lambda t: t != "series"):
+    for task in sorted(catalogue.options("task"), key=lambda name: name != "series"):
         rows = display.table(Column(f"{task} task", no_wrap=True), Column("", no_wrap=True, style="dim"), "")
         for name in sorted(catalogue.models_for(task), key=lambda name: models[name].get("_baseline_", False)):
             kind = "baseline" if models[name].get("_baseline_") else ""
             rows.add_row(f"model={name}", kind, models[name].get("_about_", ""))
         for name, entry in data.items():
-            if entry.get("_task_") == task:
+            if task in entry.get("_tasks_", []):
                 rows.add_row(f"data={name}", _whereabouts(entry), entry.get("_about_", ""))
         display.console.print(rows)
-    display.say("A model fits the data sets of its own task.")
+    display.say("A model fits the data sets of its tasks. Where it fits one in several ways, task= chooses.")
     display.say(f"Public data is kept in {data_folder()} (STGAN_DATA_DIR).")
     display.say(f"Experiments: {', '.join(catalogue.options('experiment'))}")
 

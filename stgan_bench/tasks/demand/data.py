@@ -1,35 +1,26 @@
-"""Trips on a grid, split in time: the published grids, a simulated city, and users' own trips."""
+"""Trips on a grid, split in time."""
 
-from dataclasses import replace
-from datetime import date, datetime
-from pathlib import Path
-from typing import Annotated, Literal, override
+from datetime import date
+from typing import override
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, PositiveInt
 
 from stgan_bench.contracts import SPLITS, Dataset, Split
 from stgan_bench.errors import UserError
-from stgan_bench.io.arrays import is_array_file, read_counts
-from stgan_bench.io.dialect import Dialect
+from stgan_bench.io.arrays import MAX_VALUES
 from stgan_bench.io.digest import digest
-from stgan_bench.io.download import PublicFile
-from stgan_bench.io.trips import Tiling, Trips
-from stgan_bench.tasks.demand.timeline import DAY, GridSpec, Timeline
+from stgan_bench.sources.splits import by_time
+from stgan_bench.sources.trips import DAY, Frames, Minutes
+from stgan_bench.tasks.demand.timeline import GridSpec, Timeline
 
 MAX_SCORED_VALUES = 200_000_000
 
 
-def _divides_a_day(minutes: int) -> int:
-    if DAY % minutes:
-        raise ValueError("it should divide a day")
-    return minutes
-
-
 class Forecasting(BaseModel):
-    minutes: Annotated[PositiveInt, AfterValidator(_divides_a_day)]
+    minutes: Minutes
     horizon: PositiveInt
     lookback_days: PositiveInt
     draws: PositiveInt
@@ -39,16 +30,24 @@ class Forecasting(BaseModel):
 class GridData(Dataset):
     """Of the covered slots, the first 70% train, 10% validate and 20% test. Inputs may reach back across a cut."""
 
-    def __init__(
-        self, frames: NDArray, start: np.datetime64, settings: Forecasting, covered: NDArray | None = None
-    ) -> None:
+    def __init__(self, source: Frames, settings: Forecasting) -> None:
+        frames, start, covered, self.own, self.facts = (
+            source.counts,
+            source.start,
+            source.covered,
+            source.own,
+            source.facts,
+        )
+        self.private = ("weights", "samples", "spec.json") * self.own  # one trip can be all that a tile has
+        if frames.size > MAX_VALUES:
+            raise UserError(f"The frames hold {frames.size:,} counts, past the limit of {MAX_VALUES:,}.")
         minutes, horizon, self.draws = settings.minutes, settings.horizon, settings.draws
         lookback = settings.lookback_days * DAY // minutes
         self.frames = frames.astype(np.float32)
         self.covered = np.ones(len(frames), bool) if covered is None else covered
         self.slots = start.astype("datetime64[m]").astype(int) // minutes + np.arange(len(frames))
         present, gaps = np.flatnonzero(self.covered), np.r_[0, np.cumsum(~self.covered)]
-        cuts = [0, *(int(present[len(present) * tenths // 10]) for tenths in (7, 8)), len(frames)]
+        cuts = [0, *present[np.searchsorted(by_time(len(present)), [1, 2])].tolist(), len(frames)]
         self.train_end, self.targets = cuts[1], {}
         for split, first, end in zip(SPLITS, cuts, cuts[1:], strict=False):
             starts = np.arange(max(first, lookback), end - horizon + 1)
@@ -66,11 +65,13 @@ class GridData(Dataset):
                 "Lower data.draws or data.horizon, or use larger tiles or slots."
             )
         channels, height, width = frames.shape[1:]
-        self.spec = GridSpec((channels, height, width), minutes, lookback, horizon, list(map(str, settings.holidays)))
+        reading = source.grid, tuple(source.tiling.columns), source.dialect, source.tiling.count, source.centres
+        self.spec = GridSpec(
+            (channels, height, width), minutes, lookback, horizon, list(map(str, settings.holidays)), *reading
+        )
         recent = self.frames[-lookback:] if self.covered[-lookback:].all() else self.frames[:0]
         self.latest = {"frames": recent, "next_slot": self.slots[-1] + 1}
         self.values_hash = digest(self.frames, self.covered, str(start), settings.model_dump(mode="json"))
-        self.facts: dict[str, str] = {}
 
     def truth(self, split: Split) -> NDArray:
         """(N, horizon, C, H, W)."""
@@ -89,49 +90,3 @@ class GridData(Dataset):
             "frames": f"{len(self.frames):,} of {shape}, every {spec.minutes} min, {first} to {last}",
             "targets": f"{', '.join(targets)}; horizon {spec.horizon}",
         }
-
-
-class PublishedGrid(GridData):
-    def __init__(self, file: PublicFile, mode: Literal["taxi", "bike"], start: datetime, settings: Forecasting) -> None:
-        with np.load(file.fetch()) as archive:
-            super().__init__(np.moveaxis(archive[mode], 3, 1), np.datetime64(start), settings)
-
-
-class ToyGrid(GridData):
-    """Rush hours into and out of a centre, quieter weekends, and weather that lasts for days."""
-
-    def __init__(
-        self, side: Annotated[int, Field(ge=1)], days: PositiveInt, seed: NonNegativeInt, settings: Forecasting
-    ) -> None:
-        random, hours = np.random.default_rng(seed), np.arange(days * DAY // settings.minutes) * settings.minutes / 60
-        centre = np.exp(-np.square(np.indices((side, side)) / side - 0.4).sum(0) / 0.1)
-        morning, evening = (np.exp(-np.square(hours % 24 - peak) / 8)[:, None, None, None] for peak in (8, 18))
-        towards = np.stack([1 - centre, 2 * centre])
-        weather = np.interp(hours, np.arange(0, 24 * days + 12, 12), random.lognormal(0, 0.35, 2 * days + 1))
-        activity = (weather * np.where(hours // 24 % 7 < 5, 1, 0.5))[:, None, None, None]
-        rates = 60 * activity * (0.15 + morning * towards + evening * towards[::-1])
-        super().__init__(random.poisson(rates.round(3)), np.datetime64("2019-01-07"), settings)
-
-
-class OwnGrid(GridData):
-    """Tables of trips, or a ready (slots, channels, H, W) array with its start."""
-
-    own = True
-
-    def __init__(
-        self, path: Path, start: datetime | None, settings: Forecasting, tiling: Tiling, dialect: Dialect
-    ) -> None:
-        if is_array_file(path):
-            frames = read_counts(path, "frames")
-            if frames.ndim != 4 or start is None:
-                raise UserError(
-                    f"{path.name} has shape {frames.shape}; expected (slots, channels, H, W), with the first "
-                    "slot's time and the slots' length, as in data.start=2024-01-01T00:00 data.minutes=60."
-                )
-            super().__init__(frames, np.datetime64(start.replace(tzinfo=None)), settings)
-            return
-        with Trips(path, tiling, dialect) as trips:
-            frames, covered = trips.slot_flows(settings.minutes)
-        super().__init__(frames, trips.days[0].astype("datetime64[D]"), settings, covered)
-        self.spec = replace(self.spec, grid=trips.grid, columns=tuple(tiling.columns), dialect=dialect)
-        self.facts = trips.describe()

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from stgan_bench.contracts import SPLITS, Export, Model, Plot, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
-from stgan_bench.io.forecasts import read_draws
-from stgan_bench.io.trips import Tiling, Trips
+from stgan_bench.sources.forecasts import read_draws
+from stgan_bench.sources.trips import Tiling
 from stgan_bench.tasks.demand.data import GridData
 from stgan_bench.tasks.demand.metrics import METRICS
 from stgan_bench.tasks.demand.timeline import GridSpec, history
@@ -39,10 +39,14 @@ def _latest(spec: GridSpec, request: Export) -> tuple[NDArray, int]:
             raise UserError(
                 "This run was not made from trips, so input= takes an .npy array of the slots that follow its data."
             )
-        with Trips(path, Tiling(columns=list(spec.columns)), spec.dialect, spec.grid) as trips:
-            frames, covered = trips.slot_flows(spec.minutes)
-        next_slot = int(trips.days[0]) * spec.per_day + len(frames)
-        frames = frames[np.flatnonzero(np.r_[True, ~covered])[-1] :]
+        from stgan_bench.sources.trips.counting import Trips
+
+        with Trips(
+            path, Tiling(columns=list(spec.columns), count=spec.count), spec.dialect, spec.centres, spec.grid
+        ) as trips:
+            counted = trips.slot_flows(spec.minutes)
+        next_slot = int(trips.days[0]) * spec.per_day + len(counted.counts)
+        frames = counted.counts[np.flatnonzero(np.r_[True, ~np.asarray(counted.covered)])[-1] :]
     if len(frames) < spec.lookback:
         raise UserError(
             f"A forecast needs the last {spec.lookback // spec.per_day} days whole: give them with input=FILE."
@@ -52,7 +56,7 @@ def _latest(spec: GridSpec, request: Export) -> tuple[NDArray, int]:
 
 class Demand(Task[GridData, NDArray]):
     name = "demand"
-    spec_type = GridSpec
+    data_type, spec_type = GridData, GridSpec
     metrics = METRICS
     default_samples = 200
     rank_by = "crps"

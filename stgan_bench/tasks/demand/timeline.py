@@ -11,9 +11,9 @@ from torch import Tensor
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect
-from stgan_bench.io.grid import Grid
+from stgan_bench.sources.trips import DAY, Centres
+from stgan_bench.sources.trips.tiles import Grid
 
-DAY = 24 * 60
 CALENDAR_FEATURES = 12
 
 
@@ -24,9 +24,12 @@ class GridSpec:
     lookback: int  # the slots that a forecast may see
     horizon: int
     holidays: list[str]
+    # How trips were counted, so that `input=` can be.
     grid: Grid | None = None
     columns: tuple[str, ...] = ()
     dialect: Dialect | None = None
+    count: str | None = None
+    centres: Centres | None = None
 
     @property
     def per_day(self) -> int:

@@ -1,21 +1,18 @@
-"""A graph's largest component with its edges split: the published graphs, a simulated one, and users' own."""
+"""A graph's largest component with its edges split."""
 
-from pathlib import Path
-from typing import Annotated, override
+from typing import override
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt
 from scipy import sparse
 from scipy.sparse import csgraph
 
 from stgan_bench.contracts import Dataset
 from stgan_bench.errors import UserError
-from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.digest import digest
-from stgan_bench.io.download import PublicFile
-from stgan_bench.io.edges import END_NAMES, numbered_nodes
+from stgan_bench.sources.graphs import Network
 from stgan_bench.tasks.graph.structure import GraphSpec, adjacency, keys, pairs_from, simple
 
 MAX_NODES, MIN_EDGES = 200_000, 40
@@ -24,13 +21,25 @@ MAX_NODES, MIN_EDGES = 200_000, 40
 class GraphData(Dataset):
     """85% of the edges train, a spanning tree among them; 10% validate and 5% test, with as many non-edges."""
 
-    def __init__(self, pairs: NDArray, names: NDArray, labels: NDArray | None, split: int) -> None:
+    def __init__(self, source: Network, split: NonNegativeInt) -> None:
+        names, labels, self.own = source.names, source.labels, source.own
+        pairs = source.pairs if source.weights is None else source.pairs[source.weights != 0]
+        self.private = ("weights", "samples", "spec.json") * self.own  # all three are about named nodes
+        has = {
+            "direction": source.directed,
+            "weights": source.weights is not None,
+            "times": source.snapshot is not None,
+        }
+        dropped = ", ".join(name for name in has if has[name])
+        self.facts = source.facts | ({"dropped": f"{dropped}: this task's graphs have none"} if dropped else {})
+        if not len(pairs):
+            raise UserError("The graph has no edges.")
         everything = simple(pairs, len(names))
         component = csgraph.connected_components(adjacency(everything, len(names)))[1]
         kept = component == np.bincount(component).argmax()
         self.all_edges = (np.cumsum(kept) - 1)[everything[kept[everything[:, 0]]]]
         self.labels, nodes, count = None if labels is None else labels[kept], int(kept.sum()), len(self.all_edges)
-        self.left_out = len(names) - nodes, len(pairs) - count
+        self.left_out = len(names) - nodes, len(source.pairs) - count
         training = max(int(0.85 * count), nodes - 1)
         if nodes > MAX_NODES:
             raise UserError(f"The graph has {nodes:,} nodes, past the limit of {MAX_NODES:,}.")
@@ -63,10 +72,10 @@ class GraphData(Dataset):
     @override
     def describe(self) -> dict[str, str]:
         nodes, edges = self.left_out
-        return {
+        return self.facts | {
             "nodes": f"{self.spec.nodes:,}" + f"; left out, beyond the largest component: {nodes:,}" * bool(nodes),
             "edges": ", ".join(f"{count:,} {name}" for name, count in self.split.items())
-            + f"; left out, as loops, repeats, reversed or beyond it: {edges:,}" * bool(edges),
+            + f"; left out, as loops, repeats, reversed, of weight 0 or beyond it: {edges:,}" * bool(edges),
         }
 
 
@@ -76,43 +85,3 @@ def _non_edges(edges: NDArray, nodes: int, count: int, random: np.random.Generat
         drawn = keys(simple(random.integers(nodes, size=(2 * count, 2)), nodes), nodes)
         found = np.union1d(found, np.setdiff1d(drawn, keys(edges, nodes)))
     return pairs_from(random.permutation(found)[:count], nodes)
-
-
-class PublishedGraph(GraphData):
-    def __init__(self, file: PublicFile, split: NonNegativeInt) -> None:
-        with np.load(file.fetch()) as archive:
-            rows = np.repeat(np.arange(archive["adj_shape"][0]), np.diff(archive["adj_indptr"]))
-            labels = archive["labels"]
-            super().__init__(np.column_stack([rows, archive["adj_indices"]]), np.arange(len(labels)), labels, split)
-
-
-class ToyGraph(GraphData):
-    """Communities of nodes with uneven degrees: nine edges in ten stay inside one."""
-
-    def __init__(
-        self, nodes: Annotated[int, Field(ge=30)], communities: PositiveInt, seed: NonNegativeInt, split: NonNegativeInt
-    ) -> None:
-        random, size = np.random.default_rng(seed), max(nodes // communities, 2)
-        first = random.integers(nodes, size=5 * nodes)
-        community = np.where(random.random(len(first)) < 0.9, first, random.permutation(first)) // size
-        second = (community * size + (size * random.random(len(first)) ** 2).astype(int)) % nodes
-        super().__init__(np.column_stack([first, second]), np.arange(nodes), np.arange(nodes) // size, split)
-
-
-class OwnGraph(GraphData):
-    """An edge list. Direction, weights and any further columns are ignored."""
-
-    own = True
-
-    def __init__(self, path: Path, columns: Names, split: NonNegativeInt, dialect: Dialect) -> None:
-        from stgan_bench.io.table import Table
-
-        table = Table(path, dialect, known=[name for names in END_NAMES.values() for name in names])
-        by_position = table.columns[:2] if not table.has_header or len(table.columns) == 2 else []
-        self.ends = table.roles(END_NAMES, columns or by_position)
-        names, pairs = numbered_nodes(table, table.read(self.ends), self.ends)
-        super().__init__(pairs, names, None, split)
-
-    @override
-    def describe(self) -> dict[str, str]:
-        return {"columns": " and ".join(self.ends), **super().describe()}

@@ -12,7 +12,7 @@ from stgan_bench import events
 from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task
 from stgan_bench.errors import Diverged, UserError
 from stgan_bench.io.atomic import writing
-from stgan_bench.io.edges import read_edges
+from stgan_bench.sources.stacks import read_edges
 from stgan_bench.tasks.graph.data import GraphData
 from stgan_bench.tasks.graph.metrics import METRICS, GraphSamples
 from stgan_bench.tasks.graph.structure import GraphSpec, Query, keys, pairs_from, simple
@@ -47,7 +47,7 @@ def _named(spec: GraphSpec, edges: NDArray) -> dict[str, NDArray]:
 
 class Graph(Task[GraphData, GraphSamples]):
     name = "graph"
-    spec_type = GraphSpec
+    data_type, spec_type = GraphData, GraphSpec
     metrics = METRICS
     default_samples = 1
     rank_by = "auc"

@@ -1,10 +1,5 @@
-"""A network's snapshots, split in time: the published ones, a simulated one, and users' own."""
+"""A network's snapshots, split in time."""
 
-import io
-import zipfile
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, override
 
 import numpy as np
@@ -14,11 +9,11 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveIn
 
 from stgan_bench.contracts import Dataset
 from stgan_bench.errors import UserError
-from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.digest import digest
-from stgan_bench.io.download import PublicFile
-from stgan_bench.tasks.links.events import Events, Step
+from stgan_bench.sources.graphs import Network
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
+
+MAX_VALUES = 120_000_000
 
 
 class Protocol(BaseModel):
@@ -43,13 +38,18 @@ class Protocol(BaseModel):
 
 
 class NetworkData(Dataset):
-    def __init__(self, snapshots: NDArray, names: Sequence[object], protocol: Protocol) -> None:
-        self.training = protocol.training(len(snapshots))
-        kept = protocol.most_active(snapshots[: self.training].sum((0, 1)))
+    def __init__(self, source: Network, protocol: Protocol) -> None:
+        assert source.snapshot is not None and source.weights is not None  # noqa: PT018
+        self.training, self.own = protocol.training(source.snapshots), source.own
+        self.private = ("weights", "samples", "spec.json") * self.own  # all three are about named nodes
+        seen = source.snapshot < self.training
+        activity = np.bincount(source.pairs[seen].ravel(), source.weights[seen].repeat(2), len(source.names))
+        kept = protocol.most_active(activity)
+        names, among = source.names[kept].tolist(), np.isin(source.pairs, kept).all(1)
+        self.snapshots = snapshots = matrices(source, names, protocol.cap)
         cap = protocol.cap or float(snapshots[: self.training].max())
         if not cap:
             raise UserError("The training snapshots have no edges.")
-        self.snapshots = snapshots[:, kept[:, None], kept].clip(max=protocol.cap or np.inf)
         first_test = len(snapshots) - protocol.targets
         self.targets = {
             "train": np.arange(protocol.history, self.training),
@@ -58,9 +58,15 @@ class NetworkData(Dataset):
         }
         self.split = {split: len(targets) for split, targets in self.targets.items()}
         self.latest = {"snapshots": self.snapshots[-protocol.history :]}
-        self.spec = NetworkSpec([str(names[node]) for node in kept], cap, bool(protocol.cap), protocol.history)
+        loops = self.own and bool(snapshots[: self.training].diagonal(0, 1, 2).any())
+        self.spec = NetworkSpec(
+            names, cap, bool(protocol.cap), protocol.history, source.binning, source.directed, loops
+        )
         self.values_hash = digest(self.snapshots, self.split, cap)
-        self.facts: dict[str, str] = {}
+        share = f", with {source.weights[among].sum() / source.weights.sum():.0%} of the weight"
+        self.facts = source.facts | (
+            {"nodes": f"{len(kept):,} of {len(source.names):,} kept{share}"} if self.own else {}
+        )
 
     @override
     def train(self, device: torch.device) -> Visible:
@@ -75,53 +81,13 @@ class NetworkData(Dataset):
         }
 
 
-class Ucsb(NetworkData):
-    """The first 1,000 snapshots, as the paper uses."""
-
-    def __init__(self, file: PublicFile, protocol: Protocol) -> None:
-        snapshots = np.zeros((1000, 38, 38))
-        with zipfile.ZipFile(file.fetch()) as archive:
-            for index, snapshot in enumerate(snapshots):
-                i, j, weight = np.loadtxt(io.BytesIO(archive.read(f"data/UCSB/edge_list_{index}.txt")), ndmin=2).T
-                snapshot[i.astype(int), j.astype(int)] = snapshot[j.astype(int), i.astype(int)] = weight
-        super().__init__(snapshots, range(38), protocol)
-
-
-class Mesh1(NetworkData):
-    def __init__(self, file: PublicFile, protocol: Protocol) -> None:
-        from scipy.io import loadmat
-
-        with zipfile.ZipFile(file.fetch()) as archive:
-            cells = loadmat(io.BytesIO(archive.read("Mesh-1.mat")), spmatrix=False)["adj_seq"][:, 0]
-        super().__init__(np.stack([cell.toarray() for cell in cells]), range(38), protocol)
-
-
-class ToyNetwork(NetworkData):
-    """Radios that circle their homes at one pace. A link is stronger the nearer they are, and flickers."""
-
-    def __init__(
-        self, size: Annotated[int, Field(ge=3)], steps: PositiveInt, seed: NonNegativeInt, protocol: Protocol
-    ) -> None:
-        random = np.random.default_rng(seed)
-        home, phase = random.random(2 * size).view(complex), random.random(size)
-        place = home + 0.15 * np.exp(2j * np.pi * (phase + np.arange(steps)[:, None] / 20))
-        near = (0.5 - np.abs(place[:, :, None] - place[:, None])).clip(0)
-        upper = np.triu(200 * near * random.lognormal(0, 0.3, near.shape), 1).round(1)
-        super().__init__(upper + upper.swapaxes(1, 2), range(size), protocol)
-
-
-class OwnNetwork(NetworkData):
-    """Time-stamped edges, summed in steps of time. Both directions count for one edge."""
-
-    own = True
-
-    def __init__(self, path: Path, columns: Names, step: Step | None, protocol: Protocol, dialect: Dialect) -> None:
-        events = Events.read(path, columns, dialect)
-        binning = events.binning(step, dialect)
-        index, count = events.bins(binning)
-        seen = index < protocol.training(count)
-        activity = np.bincount(events.pairs[seen].ravel(), events.weight[seen].repeat(2), len(events.names))
-        names = events.names[protocol.most_active(activity)].tolist()
-        super().__init__(events.snapshots(binning, names), names, protocol)
-        self.spec = replace(self.spec, binning=binning)
-        self.facts = events.describe(binning, names)
+def matrices(network: Network, names: list[str], cap: float | None) -> NDArray:
+    if (size := network.snapshots * len(names) ** 2) > MAX_VALUES:
+        raise UserError(
+            f"{network.snapshots:,} snapshots of {len(names):,} nodes are {size:,} values, "
+            f"past the limit of {MAX_VALUES:,}. "
+            f"Keep the most active with data.nodes={min(int((MAX_VALUES / network.snapshots) ** 0.5), 200)}, "
+            "or raise data.step."
+        )
+    snapshots = network.matrices(names)
+    return snapshots.clip(max=cap, out=snapshots) if cap else snapshots

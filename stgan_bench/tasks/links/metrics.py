@@ -29,8 +29,9 @@ def by_target(truth: NDArray, predicted: NDArray) -> dict[str, NDArray]:
 
 
 def errors(trial: Trial[NetworkData, NDArray]) -> Scores:
-    truth = trial.data.snapshots[trial.data.targets[trial.split]]
-    return {name: values.mean() for name, values in by_target(truth, trial.samples).items()}
+    targets = zip(trial.data.targets[trial.split], trial.samples, strict=True)
+    each = [by_target(trial.data.snapshots[None, target], predicted[None]) for target, predicted in targets]
+    return {name: float(np.mean([scores[name] for scores in each])) for name in each[0]}
 
 
 METRICS = (

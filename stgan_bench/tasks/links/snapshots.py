@@ -1,4 +1,4 @@
-"""What a link model is given: symmetric (N, N) snapshots, and never one that it has yet to predict.
+"""What a link model is given: (N, N) snapshots, and never one that it has yet to predict.
 
 Its `sample(n, history)` maps (B, history, N, N) to (n, B, N, N). If it sets `online = True`, its phases run again
 before each prediction.
@@ -10,17 +10,7 @@ import torch
 from torch import Tensor
 
 from stgan_bench.errors import UserError
-from stgan_bench.io.dialect import Dialect
-
-
-@dataclass(frozen=True)
-class Binning:
-    """How time-stamped edges became snapshots, so that new ones can become them the same way."""
-
-    columns: list[str]
-    step: float  # in the time column's units, or in seconds if it holds dates
-    origin: float
-    dialect: Dialect
+from stgan_bench.sources.graphs import Binning
 
 
 @dataclass(frozen=True)
@@ -30,6 +20,8 @@ class NetworkSpec:
     capped: bool  # it was set, and larger weights are cut off there
     history: int  # the snapshots that a prediction may see
     binning: Binning | None = None
+    directed: bool = False  # or else each snapshot is symmetric
+    loops: bool = False  # some training snapshot links a node to itself
 
     @property
     def nodes(self) -> int:

@@ -10,12 +10,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from stgan_bench import events
 from stgan_bench.contracts import Export, Model, Plot, Round, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
-from stgan_bench.io.edges import read_stack, write_stack
-from stgan_bench.tasks.links.data import NetworkData
-from stgan_bench.tasks.links.events import Events
+from stgan_bench.sources.graphs import rounded
+from stgan_bench.sources.stacks import read_stack, write_stack
+from stgan_bench.tasks.links.data import NetworkData, matrices
 from stgan_bench.tasks.links.metrics import METRICS
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
@@ -25,14 +26,19 @@ EDGE = ("source", "target", "weight")
 def predict(model: Model, spec: NetworkSpec, before: NDArray, n: int = 1) -> NDArray:
     """(n, N, N): the snapshot that follows these."""
     history = torch.tensor(before[None, -spec.history :], dtype=torch.float32, device=model.device)
-    return sampled(model, n, history, (1, spec.nodes, spec.nodes))[:, 0].clip(0).round(6)
+    return rounded(sampled(model, n, history, (1, spec.nodes, spec.nodes))[:, 0].clip(0), spec.cap, 6)
 
 
 def _read_history(spec: NetworkSpec, path: Path) -> NDArray:
     if is_array_file(path) or not spec.binning:
         snapshots = read_counts(path, "snapshots")
     else:
-        snapshots = Events.read(path, spec.binning.columns, spec.binning.dialect).snapshots(spec.binning, spec.names)
+        from stgan_bench.sources.graphs.snapshots import read_like
+
+        network = read_like(path, spec.binning, spec.directed)
+        if unknown := len(set(network.names) - set(spec.names)):
+            events.note(f"{unknown:,} nodes of {path.name} are not the model's, and their edges are left out.")
+        snapshots = matrices(network, spec.names, None)
     if snapshots.shape[1:] != (spec.nodes, spec.nodes) or len(snapshots) < spec.history:
         raise UserError(
             f"{path.name} gives snapshots of shape {snapshots.shape}; expected "
@@ -43,7 +49,7 @@ def _read_history(spec: NetworkSpec, path: Path) -> NDArray:
 
 class Links(Task[NetworkData, NDArray]):
     name = "links"
-    spec_type = NetworkSpec
+    data_type, spec_type = NetworkData, NetworkSpec
     metrics = METRICS
     default_samples = 1
     rank_by = "rmse"
@@ -76,15 +82,16 @@ class Links(Task[NetworkData, NDArray]):
 
     @override
     def read_samples(self, data: NetworkData, path: Path) -> NDArray:
+        targets, spec = data.targets["test"], data.spec
         return read_stack(
-            path, data.split["test"], ("snapshot", *EDGE), np.array(data.spec.names), undirected=True
+            path, len(targets), ("snapshot", *EDGE), np.array(spec.names), not spec.directed, int(targets[0])
         ).clip(0)
 
     @override
     def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
         before = _read_history(spec, request.input) if request.input else request.latest["snapshots"]
         chunks = (predict(model, spec, before, count) for _, count in request.chunks(16))
-        write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), undirected=True)
+        write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), not spec.directed)
 
     @override
     def export_splits(self, data: NetworkData, folder: Path) -> None:
@@ -94,7 +101,12 @@ class Links(Task[NetworkData, NDArray]):
         for split, part in parts.items():
             for suffix in (".npy", ".csv"):
                 write_stack(
-                    folder / f"{split}{suffix}", len(part), [part], ("snapshot", *EDGE), np.array(data.spec.names), True
+                    folder / f"{split}{suffix}",
+                    len(part),
+                    [part],
+                    ("snapshot", *EDGE),
+                    np.array(data.spec.names),
+                    not data.spec.directed,
                 )
 
     @override

@@ -8,17 +8,24 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from stgan_bench.errors import UserError
-from stgan_bench.io.grid import distances_km
+from stgan_bench.sources.trips.tiles import distances_km
 
 
 @dataclass(frozen=True)
 class CitySpec:
     tiles: int
     bounds: list[list[float]] | None  # of each tile: west, south, east, north
+    names: list[str] | None = None  # of zones, whose bounds are their centres
+
+    @property
+    def places(self) -> NDArray:
+        return np.array(self.names or range(self.tiles))
 
     def distances(self) -> NDArray:
         if self.bounds is None:
-            raise UserError("This needs the distances between tiles, which a ready array lacks. Give trips instead.")
+            raise UserError(
+                "This model needs a map. Give trips with coordinates, or the centres of zones with data.zones=FILE."
+            )
         return distances_km(np.array(self.bounds))
 
 

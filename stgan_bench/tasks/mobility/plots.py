@@ -1,6 +1,7 @@
 """The published three-way comparison, matrices, and flows on the map."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
@@ -34,7 +35,7 @@ def plots(data: CityData, samples: NDArray) -> Iterator[Plot]:
     yield Plot("matrices", "Days as matrices, origins down and destinations across, on a log scale.", figure, True)
 
     if data.spec.bounds:
-        yield _map(np.array(data.spec.bounds), real.mean(0), samples.mean(0))
+        yield replace(_map(np.array(data.spec.bounds), real.mean(0), samples.mean(0)), shows_real_records=data.own)
 
 
 def _map(bounds: NDArray, real: NDArray, fake: NDArray) -> Plot:

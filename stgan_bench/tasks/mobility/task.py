@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from stgan_bench import events
 from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task, copying, sampled
 from stgan_bench.io.atomic import write_text
-from stgan_bench.io.edges import read_stack, write_stack
 from stgan_bench.nn.subset import some
+from stgan_bench.sources.stacks import read_stack, write_stack
 from stgan_bench.tasks.mobility.data import CityData
 from stgan_bench.tasks.mobility.days import CitySpec
 from stgan_bench.tasks.mobility.metrics import DAYS, METRICS
@@ -25,21 +25,26 @@ def _counts(days: NDArray) -> NDArray:
 
 
 def _write(path: Path, spec: CitySpec, count: int, chunks: Iterable[NDArray]) -> None:
-    write_stack(path, count, chunks, COLUMNS, np.arange(spec.tiles))
+    write_stack(path, count, chunks, COLUMNS, spec.places)
 
 
-def _geojson(bounds: list[list[float]]) -> str:
-    rings = [[[w, s], [e, s], [e, n], [w, n], [w, s]] for w, s, e, n in bounds]
+def _geojson(spec: CitySpec) -> str:
+    shapes = [
+        {"type": "Point", "coordinates": [w, s]}
+        if spec.names
+        else {"type": "Polygon", "coordinates": [[[w, s], [e, s], [e, n], [w, n], [w, s]]]}
+        for w, s, e, n in spec.bounds or []
+    ]
     features = [
-        {"type": "Feature", "properties": {"tile": tile}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
-        for tile, ring in enumerate(rings)
+        {"type": "Feature", "properties": {"tile": place}, "geometry": shape}
+        for place, shape in zip(spec.places.tolist(), shapes, strict=True)
     ]
     return json.dumps({"type": "FeatureCollection", "features": features})
 
 
 class Mobility(Task[CityData, NDArray]):
     name = "mobility"
-    spec_type = CitySpec
+    data_type, spec_type = CityData, CitySpec
     metrics = METRICS
     default_samples = DAYS
     rank_by = "distance"
@@ -56,7 +61,7 @@ class Mobility(Task[CityData, NDArray]):
 
     @override
     def read_samples(self, data: CityData, path: Path) -> NDArray:
-        return _counts(read_stack(path, DAYS, COLUMNS, np.arange(data.spec.tiles)))
+        return _counts(read_stack(path, DAYS, COLUMNS, data.spec.places))
 
     @override
     def export(self, model: Model, spec: CitySpec, request: Export) -> None:
@@ -64,7 +69,7 @@ class Mobility(Task[CityData, NDArray]):
         tiles = request.beside(".tiles.geojson")
         _write(request.out, spec, request.n, chunks)
         if spec.bounds:
-            write_text(tiles, _geojson(spec.bounds))
+            write_text(tiles, _geojson(spec))
             events.note(f"The tiles are in {tiles}")
 
     @override
@@ -73,7 +78,7 @@ class Mobility(Task[CityData, NDArray]):
             for suffix in (".npy", ".csv"):
                 _write(folder / f"{split}{suffix}", data.spec, len(days), [days])
         if data.spec.bounds:
-            write_text(folder / "tiles.geojson", _geojson(data.spec.bounds))
+            write_text(folder / "tiles.geojson", _geojson(data.spec))
 
     @override
     def plots(self, data: CityData, samples: NDArray) -> Iterator[Plot]:

@@ -14,6 +14,8 @@ from stgan_bench.nn.subset import some
 from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.windows import SeriesSpec
 
+FEWEST = 20  # samples that can be scored
+
 
 class Chunk(NamedTuple):
     windows: NDArray
@@ -48,23 +50,24 @@ def _rows(spec: SeriesSpec, chunks: Iterable[Chunk]) -> Iterator[dict[str, NDArr
         for column, values in zip(spec.columns, windows.reshape(-1, spec.features).T, strict=True):
             given = np.nan_to_num(values)
             columns[column.name] = np.ma.array(
-                given if column.decimals else given.astype(np.int64), mask=np.isnan(values)
+                given if column.decimals or np.abs(given).max() > 2**53 else given.astype(np.int64),
+                mask=np.isnan(values),
             )
         done += len(windows)
         added = [name for name in columns if name not in layout.order]
         yield {name: columns[name] for name in (*added, *layout.order) if name in columns}
 
 
-def read_samples(data: SeriesData, path: Path) -> NDArray:
+def read_samples(data: SeriesData, path: Path) -> NDArray | dict[str, NDArray]:
     spec, count = data.spec, data.sample_count
-    samples = read_array(path) if is_array_file(path) else _read_rows(spec, path)
+    samples, labels = (read_array(path), None) if is_array_file(path) else _read_rows(spec, path)
     expected = f"expected (N, {spec.window}, {spec.features}): windows, steps, features, with N at least {count:,}"
     if samples.shape[1:] != (spec.window, spec.features):
         raise UserError(f"{path.name} has shape {samples.shape}; {expected}.")
-    if len(samples) < count:
-        raise UserError(f"{path.name} has too few samples, {len(samples):,}; {expected}, as scores depend on N.")
+    if len(samples) < min(count, FEWEST):
+        raise UserError(f"{path.name} has too few samples to score, {len(samples):,}; {expected} for a rank.")
     require_finite(samples, path.name)
-    low, high = np.array([(column.low, column.high) for column in spec.columns]).T
+    low, high = spec.bounds
     margin = (high - low + np.abs(high)) / 100
     outside = ((samples < low - margin) | (samples > high + margin)).mean((0, 1)) > 0.9
     if outside.mean() >= 0.5:
@@ -73,11 +76,13 @@ def read_samples(data: SeriesData, path: Path) -> NDArray:
             f"{path.name} is not in real units, or has its features in another order: {column.name} runs from "
             f"{values.min():g} to {values.max():g}; expected about {column.low:g} to {column.high:g}."
         )
-    # With labels, sample k stands for the label of training window k, so the order has to stay.
-    return data.as_observed(spec.conform(samples[:count] if spec.labels else some(samples, count)))
+    # Where the data has labels and the file none, sample k stands for that of training window k.
+    kept = np.arange(len(samples))[:count] if spec.labels and labels is None else some(np.arange(len(samples)), count)
+    samples = data.as_observed(spec.conform(samples[kept]))
+    return samples if labels is None else {"samples": samples, "labels": labels[kept]}
 
 
-def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
+def _read_rows(spec: SeriesSpec, path: Path) -> tuple[NDArray, NDArray | None]:
     from stgan_bench.io.table import Table
 
     table = Table(path, Dialect())
@@ -98,5 +103,10 @@ def _read_rows(spec: SeriesSpec, path: Path) -> NDArray:
     if (wrong := np.bincount(ids) != spec.window).any():
         which = "the last sequence" if labels is None else f"sequence {labels[wrong.argmax()]}"
         raise UserError(f"{path.name}: {which} has {np.bincount(ids)[wrong.argmax()]} rows; expected {spec.window}.")
-    order = np.lexsort([table.instants(rows[step]), ids] if step else [ids])
-    return values[order].reshape(-1, spec.window, spec.features)
+    order = np.lexsort([table.instants(rows[step]).values, ids] if step else [ids])
+    windows = values[order].reshape(-1, spec.window, spec.features)
+    if not (spec.labels and (label := table.find(spec.layout.label))):
+        return windows, None
+    number = table.label_cells(rows[label]).str.removeprefix("'").map({name: k for k, name in enumerate(spec.labels)})
+    table.refuse(rows[label], number.isna().to_numpy(), f"is not one of the labels {', '.join(spec.labels)}")
+    return windows, number.to_numpy(np.int64)[order][:: spec.window]

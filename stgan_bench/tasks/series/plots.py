@@ -1,6 +1,7 @@
 """The series report's figures. With many features, each shows an evenly spread few."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -23,7 +24,7 @@ def plots(data: SeriesData, samples: NDArray) -> Iterator[Plot]:
     standardised = data.standardised(real), data.standardised(fake)
     yield _examples(real, fake, names)
     yield _embeddings(*standardised)
-    yield _densities(real, fake, names)
+    yield replace(_densities(real, fake, names), shows_real_records=data.own)  # a bar in a tail may be one record
     yield _autocorrelations(*standardised, names)
     if len(names) > 1:
         yield _correlations(*standardised, names)

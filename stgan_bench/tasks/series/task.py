@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import override
+from typing import Any, override
 
 import numpy as np
 import torch
@@ -56,7 +56,7 @@ def _labels(model: Model, spec: SeriesSpec, request: Export) -> NDArray | None:
 
 class Series(Task[SeriesData, NDArray]):
     name = "series"
-    spec_type = SeriesSpec
+    data_type, spec_type = SeriesData, SeriesSpec
     metrics = METRICS
     default_samples = 1000
     rank_by = "distance"
@@ -73,11 +73,20 @@ class Series(Task[SeriesData, NDArray]):
 
     @override
     def real(self, data: SeriesData, split: Split) -> NDArray:
-        return data.windows(split)
+        return data.spec.conform(data.windows(split)) if data.own else data.windows(split)
 
     @override
-    def read_samples(self, data: SeriesData, path: Path) -> NDArray:
+    def read_samples(self, data: SeriesData, path: Path) -> Any:
         return files.read_samples(data, path)
+
+    @override
+    def too_few(self, data: SeriesData, samples: NDArray) -> str | None:
+        if len(samples) >= data.sample_count:
+            return None
+        return (
+            "It is not ranked: scores depend on the number of samples, "
+            f"and it has {len(samples):,} of {data.sample_count:,}."
+        )
 
     @override
     def export(self, model: Model, spec: SeriesSpec, request: Export) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+
+from stgan_bench.sources.timelines import Layout
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,6 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """How windows are written as a table, so that it looks like the one that was read."""
-
-    id: str = "sequence"
-    label: str = "label"
-    times: dict[str, list[Any]] = field(default_factory=dict)  # each column's value at each step
-    dated: bool = False  # the first of those columns holds ISO dates
-    order: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class SeriesSpec:
     window: int
     columns: tuple[Column, ...]
@@ -51,6 +42,11 @@ class SeriesSpec:
     @property
     def features(self) -> int:
         return len(self.columns)
+
+    @property
+    def bounds(self) -> NDArray:
+        """(2, D)."""
+        return np.array([(column.low, column.high) for column in self.columns]).T
 
     def conform(self, windows: NDArray, clip: bool = True) -> NDArray:
         """With the data's decimals or codes, and within its range."""
@@ -78,6 +74,7 @@ class Windows:
     starts: Tensor  # (N,)
     length: int
     labels: Tensor  # (N,); all 0 if the data has none
+    outline: Tensor | None = None  # (K, D) quantiles that give away no record of a user's data, to fit a scaler on
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -8,15 +8,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from stgan_bench.io.dialect import Dialect
+from stgan_bench.sources.tracks import Form
 
 
 @dataclass(frozen=True)
 class CrowdSpec:
     observed: int
     predicted: int
-    dialect: Dialect
-    columns: list[str]
+    form: Form
 
 
 class Batch(NamedTuple):

@@ -7,13 +7,15 @@ from typing import override
 import numpy as np
 from numpy.typing import NDArray
 
+from stgan_bench import events
 from stgan_bench.contracts import SPLITS, Export, Model, Plot, Split, Task, sampled
 from stgan_bench.errors import UserError
-from stgan_bench.io.forecasts import read_forecasts
+from stgan_bench.sources.forecasts import read_forecasts
+from stgan_bench.sources.tracks import Form
 from stgan_bench.tasks.trajectories.data import CrowdData
 from stgan_bench.tasks.trajectories.metrics import METRICS, K
 from stgan_bench.tasks.trajectories.scenes import CrowdSpec, origins, pack
-from stgan_bench.tasks.trajectories.tracks import Recording, Scenes, read_recording
+from stgan_bench.tasks.trajectories.tracks import Scenes, present
 
 CHUNK = 8000  # pedestrians times draws, forecast at once
 
@@ -29,22 +31,34 @@ def forecast(model: Model, past: NDArray, sizes: NDArray, draws: int, steps: int
     return np.concatenate(parts, 1).round(4)
 
 
-def _rows(scenes: Scenes) -> dict[str, NDArray]:
-    steps, (x, y) = scenes.frames.shape[1], scenes.paths.reshape(-1, 2).T
+def _frames(frames: NDArray, form: Form) -> NDArray:
+    return (frames * 1e3).round().astype(np.int64).astype("datetime64[ms]") if form.dated else frames
+
+
+def _rows(scenes: Scenes, form: Form) -> dict[str, NDArray]:
+    steps, (x, y) = scenes.frames.shape[1], form.plane.from_metres(scenes.paths).reshape(-1, 2).T
     who = {"scene": scenes.scene.repeat(steps), "pedestrian": scenes.pedestrians.repeat(steps)}
-    return who | {"frame": scenes.frames.ravel(), "x": x, "y": y}
+    return who | {"frame": _frames(scenes.frames.ravel(), form), "x": x, "y": y}
 
 
-def _latest(recording: Recording, observed: int) -> dict[str, NDArray]:
-    scenes = recording.scenes(observed, smallest=1)
-    if not len(scenes.sizes) or scenes.frames[-1, -1] < recording.frame.max():
-        raise UserError(f"Nobody in the input is seen in all of its last {observed} frames, which the model needs.")
-    return scenes.last(observed)
+def _history(path: Path, spec: CrowdSpec) -> dict[str, NDArray]:
+    from stgan_bench.sources.tracks.own import read_like
+
+    seen, extended, passed_over = present(read_like(path, spec.form), spec.observed)
+    if not len(seen["past"]):
+        raise UserError(f"Nobody in the last frame of {path.name} is seen before it, so nobody has a speed.")
+    if extended:
+        events.note(f"{extended:,} pedestrians have fewer than {spec.observed} steps, which are extended backwards.")
+    if passed_over:
+        events.note(
+            f"{passed_over:,} pedestrians get no forecast: they have left, or are seen in the last frame alone."
+        )
+    return seen
 
 
 class Trajectories(Task[CrowdData, NDArray]):
     name = "trajectories"
-    spec_type = CrowdSpec
+    data_type, spec_type = CrowdData, CrowdSpec
     metrics = METRICS
     default_samples = K
     rank_by = "ade_scene"
@@ -64,28 +78,30 @@ class Trajectories(Task[CrowdData, NDArray]):
     def read_samples(self, data: CrowdData, path: Path) -> NDArray:
         test = data.scenes["test"]
         rows = _rows(
-            Scenes(test.paths[:, data.observed :], test.frames[:, data.observed :], test.pedestrians, test.sizes)
+            Scenes(test.paths[:, data.observed :], test.frames[:, data.observed :], test.pedestrians, test.sizes),
+            data.spec.form,
         )
         keys = {name: rows[name] for name in ("scene", "pedestrian", "frame")}
         shape = (data.draws, len(test.paths), data.spec.predicted, 2)
-        return read_forecasts(path, shape, "draws, test pedestrians, steps, x and y", keys, ["x", "y"])
+        points = read_forecasts(path, shape, "draws, test pedestrians, steps, x and y", keys, ["x", "y"])
+        return data.spec.form.plane.to_metres(points)
 
     @override
     def export(self, model: Model, spec: CrowdSpec, request: Export) -> None:
         from stgan_bench.io.export import write_table
 
-        seen = request.latest
-        if request.input:
-            seen = _latest(read_recording(request.input, spec.dialect, spec.columns), spec.observed)
+        seen = _history(request.input, spec) if request.input else request.latest
         past, names = seen["past"], seen["pedestrians"]
         frames = (seen["frames"][-1] + np.diff(seen["frames"])[-1] * np.arange(1, spec.predicted + 1)).round(6)
 
         def chunks() -> Iterator[dict[str, NDArray]]:
             for done, count in request.chunks(max(CHUNK // len(past), 1)):
-                futures = forecast(model, past, np.array([len(past)]), count, spec.predicted)
+                futures = spec.form.plane.from_metres(
+                    forecast(model, past, np.array([len(past)]), count, spec.predicted)
+                )
                 (draw, who, step), (x, y) = np.indices(futures.shape[:3]).reshape(3, -1), futures.reshape(-1, 2).T
                 keys = {"scene": np.zeros(len(x), int), "pedestrian": names[who], "sample": done + draw}
-                yield keys | {"frame": frames[step], "x": x, "y": y}
+                yield keys | {"frame": _frames(frames[step], spec.form), "x": x, "y": y}
 
         write_table(request.out, chunks())
 
@@ -94,7 +110,7 @@ class Trajectories(Task[CrowdData, NDArray]):
         from stgan_bench.io.export import write_table
 
         for split in SPLITS:
-            write_table(folder / f"{split}.csv", [_rows(data.scenes[split])])
+            write_table(folder / f"{split}.csv", [_rows(data.scenes[split], data.spec.form)])
 
     @override
     def plots(self, data: CrowdData, samples: NDArray) -> Iterator[Plot]:

@@ -1,21 +1,12 @@
-"""Recordings, and the scenes that are cut from them."""
+"""The scenes that are cut from a recording."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stgan_bench.errors import UserError
-from stgan_bench.io.dialect import Dialect
-
-NAMES = {
-    "frame": ("frame", "frame_id", "time", "timestamp", "t", "step"),
-    "pedestrian": ("pedestrian", "pedestrian_id", "ped", "ped_id", "id", "track_id", "agent", "agent_id", "person"),
-    "x": ("x", "pos_x", "x_m"),
-    "y": ("y", "pos_y", "y_m"),
-}
+from stgan_bench.sources.tracks import Recording
 
 
 @dataclass(frozen=True)
@@ -49,54 +40,37 @@ class Scenes:
         }
 
 
-@dataclass(frozen=True)
-class Recording:
-    """A row for each pedestrian in each frame."""
-
-    frame: NDArray
-    pedestrian: NDArray  # names
-    position: NDArray  # (R, 2)
-
-    @classmethod
-    def of(cls, rows: NDArray) -> Recording:
-        """From the columns frame, pedestrian, x, y."""
-        return cls(rows[:, 0], rows[:, 1].astype(int), rows[:, 2:])
-
-    def split(self, *shares: float) -> list[Recording]:
-        """In time, at these shares of the distinct frames."""
-        distinct, index = np.unique(self.frame, return_inverse=True)
-        part = np.searchsorted([int(share * len(distinct)) for share in shares], index, side="right")
-        return [Recording(*(array[part == k] for array in vars(self).values())) for k in range(len(shares) + 1)]
-
-    def scenes(self, length: int, smallest: int) -> Scenes:
-        """Every run of `length` frames, with those who are in all of them, if at least `smallest` are."""
-        order = np.lexsort([self.frame, self.pedestrian])
-        frame, pedestrian = self.frame[order], self.pedestrian[order]
-        gaps, same = np.diff(frame), pedestrian[1:] == pedestrian[:-1]
-        step = np.median(gaps[same]) if same.any() else 1
-        track = np.cumsum(np.r_[0, ~same | (np.abs(gaps - step) > step / 4)])[: len(frame)]
-        starts = np.flatnonzero(track[: max(len(track) - length + 1, 0)] == track[length - 1 :])
-        starts = starts[np.argsort(frame[starts], kind="stable")]
-        sizes = np.unique(frame[starts], return_counts=True)[1]
-        rows = starts[np.repeat(sizes >= smallest, sizes), None] + np.arange(length)
-        paths = self.position[order][rows].round(4)
-        return Scenes(paths, frame[rows], pedestrian[rows[:, 0]].astype(str), sizes[sizes >= smallest])
+def scenes_in(recording: Recording, length: int, smallest: int) -> Scenes:
+    """Every run of `length` frames, with those who are in all of them, if at least `smallest` are."""
+    ordered, step = recording.by_track()
+    frame, pedestrian = ordered.frame, ordered.pedestrian
+    broken = (pedestrian[1:] != pedestrian[:-1]) | (np.abs(np.diff(frame) - step) > step / 4)
+    track = np.cumsum(np.r_[0, broken])[: len(frame)]
+    starts = np.flatnonzero(track[: max(len(track) - length + 1, 0)] == track[length - 1 :])
+    starts = starts[np.argsort(frame[starts], kind="stable")]
+    sizes = np.unique(frame[starts], return_counts=True)[1]
+    rows = starts[np.repeat(sizes >= smallest, sizes), None] + np.arange(length)
+    return Scenes(
+        ordered.position[rows].round(4), frame[rows], pedestrian[rows[:, 0]].astype(str), sizes[sizes >= smallest]
+    )
 
 
-def read_recording(path: Path, dialect: Dialect, columns: Sequence[str]) -> Recording:
-    """The four-column text format, or a table with named columns."""
-    from stgan_bench.io.table import Table
+def present(recording: Recording, steps: int) -> tuple[dict[str, NDArray], int, int]:
+    """The last steps of those in the last frame, as `Scenes.last` gives them.
 
-    table = Table(path, dialect)
-    names = table.roles(NAMES, columns)
-    rows = table.read(names)
-    frames = rows[names[0]]
-    frame = table.instants(frames)
-    x, y = (table.numbers(rows[name]) for name in names[2:])
-    pedestrian = table.labels(rows[names[1]])
-    repeated = rows.assign(**{names[0]: frame, names[1]: pedestrian}).duplicated(names[:2])
-    table.refuse(frames, repeated, "comes twice for one pedestrian. Give each recording a file of its own.")
-    seen = ~np.isnan(x + y)
-    if not seen.any():
-        raise UserError(f"{path.name} has no positions.")
-    return Recording(frame[seen], pedestrian[seen], np.column_stack([x, y])[seen])
+    Whoever came later is taken to have walked there at their first speed. Returns how many those are, and how many get
+    no history, since they have left or were seen only once.
+    """
+    ordered, step = recording.by_track()
+    frames, names, paths, extended = ordered.frame.max() - step * np.arange(steps)[::-1], [], [], 0
+    recent = ordered[ordered.frame > frames[0] - step / 4]
+    for name in recent.pedestrian[recent.frame == frames[-1]]:
+        track = recent[recent.pedestrian == name]
+        if len(track.frame) > 1:
+            speed = (track.position[1] - track.position[0]) / (track.frame[1] - track.frame[0])
+            earlier = np.outer((frames - track.frame[0]).clip(max=0), speed)
+            paths.append(np.column_stack([np.interp(frames, track.frame, axis) for axis in track.position.T]) + earlier)
+            names.append(str(name))
+            extended += len(track.frame) < steps
+    seen = {"pedestrians": np.array(names), "frames": frames, "past": np.array(paths).round(4)}
+    return seen, extended, len(set(ordered.pedestrian)) - len(names)

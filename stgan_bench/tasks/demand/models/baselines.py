@@ -24,6 +24,7 @@ class LastValue(Model):
 class HistoricalAverage(Model):
     """The mean of the training frames of the same weekday and time of day, or of all where there is none."""
 
+    holds_real_records = True  # with few weeks, a mean is a frame
     means: Tensor
 
     def __init__(self, spec: GridSpec) -> None:

@@ -26,6 +26,7 @@ from stgan_bench.nn.lstm import LongStateLSTM
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
 type Widths = Annotated[list[PositiveInt], Field(min_length=1)]
+FAINT = 0.01 / 2000  # the paper's threshold, as a share of its largest weight
 COPIES = 12  # of each weight: itself, its gradient, the optimisers' state, the average, the best and a checkpoint
 
 
@@ -83,7 +84,7 @@ class GCNGAN(Model):
         critic: Widths,
         dropout: Fraction,
         centred: bool,
-        threshold: NonNegativeFloat,
+        threshold: NonNegativeFloat | None,
         batch_size: PositiveInt,
         pretraining_iterations: NonNegativeInt,
         iterations: NonNegativeInt,
@@ -99,7 +100,9 @@ class GCNGAN(Model):
         spec.require_window(window)
         nodes, hidden, self.online = spec.nodes, hidden or spec.nodes, protocol == "online"
         _refuse_if_too_large(nodes, nodes**2 * (hidden + critic[0]))
-        self.cap, self.window, self.threshold, self.batch_size = spec.cap, window, threshold, batch_size
+        self.cap, self.directed, self.loops = spec.cap, spec.directed, spec.loops
+        self.window, self.batch_size = window, batch_size
+        self.threshold = FAINT * spec.cap if threshold is None else threshold
         self.schedule, self.rates = (pretraining_iterations, iterations), (pretraining_lr, lr)
         self.weight_decay, self.error_weight, self.clip, self.centred = weight_decay, error_weight, clip, centred
         self.average, self.monitor = average, Monitor(validate_every) if validate_every and not self.online else None
@@ -135,9 +138,10 @@ class GCNGAN(Model):
 
     @override
     def sample(self, n: int, context: Tensor) -> Tensor:
-        """Refined: symmetric, with no loops, and with no weight below the threshold."""
+        """Refined: symmetric and with no loops if the data is so, and with no weight below the threshold."""
         raw = self.cap * self.generate(context[:, -self.window :].repeat(n, 1, 1, 1) / self.cap)
-        weights = (raw + raw.mT) / 2 * (1 - torch.eye(raw.shape[1], device=self.device))
+        weights = raw if self.directed else (raw + raw.mT) / 2
+        weights = weights if self.loops else weights * (1 - torch.eye(raw.shape[1], device=self.device))
         return (weights * (weights >= self.threshold)).unflatten(0, (n, -1))
 
     @override

@@ -43,10 +43,11 @@ def detection(trial: SeriesTrial) -> Scores:
 
 
 def label_accuracy(trial: SeriesTrial) -> Scores:
-    """Train on synthetic, test on real, as classification. Sample k stands for the k-th training window's label."""
+    """Train on synthetic, test on real, as classification. A model's sample k has the k-th training window's label."""
     data = trial.data
     if not data.spec.labels:
         return {}
-    label = _classifier(summaries(data.standardised(trial.samples)), data.labels_at(data.scored_starts("train")))
+    asked = data.labels_at(data.scored_starts("train"))[: len(trial.samples)]
+    label = _classifier(summaries(data.standardised(trial.samples)), asked if trial.labels is None else trial.labels)
     starts = data.scored_starts(trial.split)
     return {"tstr_accuracy": (label(summaries(data.standardised(data.at(starts)))) == data.labels_at(starts)).mean()}

@@ -33,7 +33,7 @@ class SeriesModel(Model):
 
     @override
     def prepare(self, train: Windows) -> None:
-        self.scaler.fit(train.rows)
+        self.scaler.fit(train.rows if train.outline is None else train.outline)
         for reader in self.modules():
             if isinstance(reader, Stepwise):  # the data's features come first among its inputs
                 reader.mean[: self.features] = self.centre(self.scaler(train.rows)).nanmean(0)[: len(reader.mean)]
@@ -65,6 +65,8 @@ class SeriesModel(Model):
 class OnAGaussian(SeriesModel):
     """A model that starts from the Gaussian of the flattened windows, fitted with lines across any gaps."""
 
+    keeps_marginals = False
+
     def __init__(self, spec: SeriesSpec, scaling: Scaling, takes_gaps: bool = False) -> None:
         super().__init__(spec, scaling, takes_gaps)
         self.gaussian = Gaussian(spec.window * spec.features)
@@ -79,7 +81,11 @@ class OnAGaussian(SeriesModel):
             squares = torch.stack([(interpolated(x, mean) - mean).square().sum((0, 1)) for x in scaled.chunks()])
             filled = squares.sum(0) / (len(scaled) * self.window)
             stretch = ((scaled.rows - mean).square().nanmean(0) / filled.clamp_min(1e-12)).sqrt()
-        self.gaussian.fit(mean.lerp(interpolated(x, mean), stretch).flatten(1) for x in scaled.chunks())
+        shift = torch.zeros_like(mean)
+        if self.keeps_marginals and train.outline is not None:  # a value that many rows share narrows the spread too
+            stretch, shift = stretch / (scaled.rows - mean).square().nanmean(0).sqrt().clamp_min(1e-6), mean
+        self.gaussian.fit((mean.lerp(interpolated(x, mean), stretch) - shift).flatten(1) for x in scaled.chunks())
+        self.weights_hold_records = len(train) <= len(self.gaussian.mean)  # so few span the covariance exactly
 
     def noise(self, n: int) -> Tensor:
         return torch.randn(n, self.window * self.features, device=self.device)

@@ -17,6 +17,8 @@ from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 class Copula(OnAGaussian):
     """A Gaussian copula over the flattened window: each feature's own distribution, and linear dependence."""
 
+    keeps_marginals = True
+
     def __init__(self, spec: SeriesSpec) -> None:
         super().__init__(spec, "quantile_normal", takes_gaps=True)
 

@@ -59,7 +59,7 @@ class Grid:
 
     @override
     def __str__(self) -> str:
-        corner = f"{self.south:.4f}, {self.west:.4f}"
+        corner = f"{self.south:.2f}, {self.west:.2f}"  # more digits would be one trip's
         return f"{self.rows} rows of {self.columns} tiles, each {self.height * METRES_PER_DEGREE:,.0f} m, from {corner}"
 
 

@@ -16,9 +16,16 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import read_array
 from stgan_bench.io.atomic import writing
 from stgan_bench.io.download import PublicFile, data_folder, download, unavailable
+from stgan_bench.sources.trips import Flows
 
 DATES = np.arange("2018-01-01", "2020-01-01", dtype="datetime64[D]")
 MERCATOR_RADIUS = 6_378_137
+
+
+def city(file: PublicFile) -> Flows:
+    """With the authors' own test days."""
+    name = Path(file.path).stem
+    return Flows(daily_flows(file), DATES, tile_bounds(name), test=np.array(facts(name)["test_days"]))
 
 
 @cache

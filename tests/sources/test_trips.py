@@ -7,10 +7,11 @@ from support import dataset, planned
 
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect
-from stgan_bench.io.grid import Grid, distances_km
-from stgan_bench.io.trips import Tiling, Trips
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
+from stgan_bench.sources.trips import Tiling
+from stgan_bench.sources.trips.counting import Trips
+from stgan_bench.sources.trips.tiles import Grid, distances_km
 from stgan_bench.tasks.mobility.distances import cpc
 
 JERSEY = Grid(40.705, -74.09, 0.00625, 0.0075, 8, 8)
@@ -24,9 +25,9 @@ def commute(days=30):
 
 
 def test_the_check_values_of_2019(public):
-    with Trips(public("citibike_jc") / "JC-2019*.zip", Tiling(), Dialect(), JERSEY) as trips:
-        flows, tiles = trips.daily_flows()
-    assert (trips.total, trips.dropped["ending on another date"], flows.sum(), len(tiles)) == (
+    with Trips(public("citibike_jc") / "JC-2019*.zip", Tiling(), Dialect(), None, JERSEY) as trips:
+        flows = trips.daily_flows().counts
+    assert (trips.reader.total, trips.reader.dropped["ending on another date"], flows.sum(), flows.shape[1]) == (
         404_947,
         1014,
         403_775,
@@ -38,11 +39,11 @@ def test_the_check_values_of_2019(public):
 
 
 def test_the_new_layout_with_its_missing_ends_and_its_missing_day(public):
-    with Trips(public("citibike_jc") / "JC-2021*.csv", Tiling(), Dialect()) as trips:
-        covered = trips.slot_flows(60)[1]
-    assert (trips.total, trips.dropped["with no coordinates"]) == (45_778, 237)
-    assert covered.all()
-    assert trips.describe()["dates"].startswith(
+    with Trips(public("citibike_jc") / "JC-2021*.csv", Tiling(), Dialect(), None) as trips:
+        counted = trips.slot_flows(60)
+    assert (trips.reader.total, trips.reader.dropped["with no coordinates"]) == (45_778, 237)
+    assert counted.covered.all()
+    assert counted.facts["dates"].startswith(
         "2021-02-04 to 2021-04-30"
     )  # before it, at most a few hours a day have trips
     assert trips.grid.west + trips.grid.columns * trips.grid.width < -74.0  # a few trips end in New York
@@ -59,18 +60,25 @@ def test_direction_strays_and_uncovered_days(tmp_path):
     table.loc[101, ["end_lat", "end_lng"]] = 0, 0
     table.loc[102, "ended_at"] -= pd.Timedelta("3h")
     table.set_axis(list("abcdef"), axis=1).iloc[:, ::-1].to_csv(tmp_path / "trips.csv")
-    with pytest.raises(UserError, match=r"data\.columns=\[start_time,end_time"), Trips(tmp_path, Tiling(), Dialect()):
+    with (
+        pytest.raises(UserError, match=r"data\.columns=\[start_time,end_time"),
+        Trips(tmp_path, Tiling(), Dialect(), None),
+    ):
         pass
     tiling = Tiling(columns=list("abcdef"), tile_metres=1000)
-    with Trips(tmp_path, tiling, Dialect()) as trips:
-        flows, tiles = trips.daily_flows()
-    assert (tiles.tolist(), flows.sum(0).tolist()) == ([0, 2], [[0, 27 * 23 - 3], [0, 0]])
-    assert trips.describe()["trips"] == (
+    with Trips(tmp_path, tiling, Dialect(), None) as trips:
+        flows = (counted := trips.daily_flows()).counts
+    assert (counted.bounds.tolist(), flows.sum(0).tolist()) == (
+        trips.grid.bounds()[[0, 2]].tolist(),
+        [[0, 27 * 23 - 3], [0, 0]],
+    )
+    assert counted.facts["trips"] == (
         "618 of 662 kept; dropped 1 with no coordinates, 1 ending over an hour before they start, 28 ending on another "
         "date, 1 with an end outside the area, 13 on a day that is only partly covered"
     )
-    with Trips(tmp_path, tiling, Dialect()) as trips:
-        frames, covered = trips.slot_flows(30)
+    with Trips(tmp_path, tiling, Dialect(), None) as trips:
+        counted = trips.slot_flows(30)
+    frames, covered = counted.counts, counted.covered
     assert (frames.shape, (~covered).sum()) == ((29 * 48, 2, 1, 3), 96)
     assert frames[2:4, :, 0].tolist() == [[[0, 0, 0], [0, 0, 1]], [[1, 0, 0], [0, 0, 0]]]
 
@@ -107,5 +115,5 @@ def test_stray_dates_are_no_days_but_a_storm_is_one(tmp_path):
         ["2009-01-01 00:05", "2009-01-01 23:02", "2024-02-28 12:00", "2024-02-29 23:00", "2024-03-15 12:00"]
     )
     pd.concat([table, table[:5].assign(started_at=rare, ended_at=rare)]).to_csv(tmp_path / "a.csv", index=False)
-    with Trips(tmp_path / "a.csv", Tiling(), Dialect()) as trips:
+    with Trips(tmp_path / "a.csv", Tiling(), Dialect(), None) as trips:
         assert trips.days.astype("datetime64[D]").tolist() == list(pd.date_range("2024-03-01", periods=30).date)

@@ -1,7 +1,8 @@
 """Forecasts made elsewhere: an array with the draws first, or a table with a row for each draw of each value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,9 +28,9 @@ def read_forecasts(
 
     table = Table(path, Dialect())
     rows = table.read()
+    readers: dict[str, Callable[[pd.Series], Any]] = {"U": table.labels, "M": table.times}
     given = [
-        table.labels(rows[table.require(name)]) if key.dtype.kind == "U" else table.numbers(rows[table.require(name)])
-        for name, key in keys.items()
+        np.asarray(readers.get(key.dtype.kind, table.numbers)(rows[table.require(name)])) for name, key in keys.items()
     ]
     place = pd.MultiIndex.from_arrays(list(keys.values())).get_indexer(pd.MultiIndex.from_arrays(given))
     if (place < 0).any():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +9,7 @@ from numpy.typing import NDArray
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file
 from stgan_bench.io.dialect import Dialect
-from stgan_bench.io.forecasts import read_draws
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from stgan_bench.io.table import Table
-
-END_NAMES = {
-    "source": ("source", "src", "from", "FromNodeId", "node1", "node_a", "origin", "sender", "u"),
-    "target": ("target", "dst", "to", "ToNodeId", "node2", "node_b", "destination", "receiver", "v"),
-}
+from stgan_bench.sources.forecasts import read_draws
 
 
 def write_stack(
@@ -65,21 +54,27 @@ def read_edges(
     return values[0], np.column_stack(pairs), values[1:]
 
 
-def read_stack(path: Path, count: int, columns: Sequence[str], nodes: NDArray, undirected: bool = False) -> NDArray:
-    """The first `count` matrices."""
+def read_stack(
+    path: Path, count: int, columns: Sequence[str], nodes: NDArray, undirected: bool = False, first: int | None = None
+) -> NDArray:
+    """The first `count` matrices. With `first`, each is a particular one, numbered from 0 or from there."""
     shape = (count, len(nodes), len(nodes))
     if is_array_file(path):
         return read_draws(path, shape, ", ".join(columns[:3]), single=False)
     which, pairs, [values] = read_edges(path, columns, nodes)
-    index = np.unique(which, return_inverse=True)[1]
-    if index.max() + 1 < count:
-        raise UserError(f"{path.name} has {index.max() + 1:,} different values of {columns[0]}; expected {count:,}.")
+    if first is None:
+        index = np.unique(which, return_inverse=True)[1]
+        if index.max() + 1 < count:
+            raise UserError(
+                f"{path.name} has {index.max() + 1:,} different values of {columns[0]}; expected {count:,}."
+            )
+    else:
+        index = (which - first * (which.max() >= count)).astype(np.int64)
+        if index.min() < 0 or index.max() >= count or (which % 1).any():
+            raise UserError(
+                f"In {path.name}, {columns[0]} runs from {which.min():g} to {which.max():g}; expected the test "
+                f"{columns[0]}s, numbered 0 to {count - 1} or {first} to {first + count - 1}."
+            )
     stack, kept = np.zeros(shape), index < count
     np.add.at(stack, (index[kept], *pairs[kept].T), values[kept])
     return np.maximum(stack, stack.swapaxes(1, 2)) if undirected else stack
-
-
-def numbered_nodes(table: Table, rows: pd.DataFrame, ends: Sequence[str]) -> tuple[NDArray, NDArray]:
-    """The nodes' names, and each row's pair of numbers."""
-    names, pairs = table.numbered(*(rows[end] for end in ends))
-    return names, pairs.reshape(2, -1).T

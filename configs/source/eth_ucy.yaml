@@ -1,8 +1,5 @@
-defaults:
-  - trajectories
-  - _self_
-
-_target_: stgan_bench.tasks.trajectories.data.EthUcy
+_target_: stgan_bench.sources.tracks.built_in.eth_ucy
+_tasks_: [trajectories]
 annotation: resampled  # of the ETH scene: SocialGAN's, or the original
 files:
   biwi_eth:

@@ -1,0 +1,55 @@
+"""Series: rows on an even grid of time, in one piece or in many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stgan_bench.sources import Source
+
+USUAL_WINDOW = 24
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How windows are written as a table, so that it looks like the one that was read."""
+
+    id: str = "sequence"
+    label: str = "label"
+    times: dict[str, list[Any]] = field(default_factory=dict)  # a column that is true of every window, at each step
+    dated: bool = False  # it holds ISO dates
+    order: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Calendar:
+    column: str  # the one that held the time
+    dated: bool
+    step: float | None  # in seconds or in the column's units; None where steps differ, as months do
+    times: NDArray  # (R,): seconds since 1970, or the column's own numbers; NaN in a gap
+
+
+@dataclass
+class Timeline(Source):
+    """Rows lie piece after piece. A piece is unbroken: a gap too long to keep begins another."""
+
+    rows: NDArray  # (R, D), with NaN where a value is missing
+    names: list[str]
+    lengths: NDArray  # of the pieces
+    owners: NDArray | None = None  # each piece's id, counted from 0; None if all are pieces of one series
+    labels: NDArray | None = None  # each id's
+    ids: NDArray | None = None  # their names
+    texts: dict[str, Any] = field(default_factory=dict)  # the text columns, each a Categorical over the rows
+    calendar: Calendar | None = None
+    layout: Layout = field(default_factory=Layout)
+    window: int = USUAL_WINDOW  # the one that suits it
+    in_unit_scale: bool = False  # its published scores take it as it is
+
+    @classmethod
+    def of(cls, sequences: Sequence[NDArray], names: Sequence[str] = (), **fields: Any) -> Timeline:
+        """Each (T, D) sequence is an id of its own."""
+        rows, lengths = np.concatenate(sequences, dtype=np.float64), np.array(list(map(len, sequences)))
+        names = list(names) or [f"feature_{index}" for index in range(rows.shape[1])]
+        return cls(rows, names, lengths, np.arange(len(lengths)) if len(lengths) > 1 else None, **fields)
