@@ -1,5 +1,6 @@
 """A benchmark for generative adversarial models of spatio-temporal data."""
 
+import random
 from typing import TYPE_CHECKING, Any
 
 from stgan_bench import imported
@@ -17,6 +18,8 @@ def __getattr__(name: str) -> Any:
     """The Python interface loads torch, which the command line must not wait for."""
     if name not in __all__:
         raise AttributeError(name)
+    state = random.getstate()  # some libraries draw from it as they load
     from stgan_bench import api
 
+    random.setstate(state)
     return getattr(api, name)
