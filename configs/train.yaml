@@ -11,6 +11,7 @@ defaults:
   - experiment: null
   - override hydra/sweeper: slots
 
+init: null  # a finished run, whose weights this one starts from
 seed: 0
 device: auto  # a CUDA GPU if there is one
 threads: 1

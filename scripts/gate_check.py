@@ -21,6 +21,7 @@ from stgan_bench.leaderboard.store import read_records
 from stgan_bench.nn.descent import descend, weights_of
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.run import Run
+from stgan_bench.tasks.series.models.gan import SeriesGAN
 
 STORED = Path(__file__).parent.parent / "outputs" / "leaderboards" / "regression"
 
@@ -31,13 +32,16 @@ def sabotaged(model: str, data: str, fault: str) -> str:
         run = Run(check(RunConfig, values | {"output_dir": folder}))
         generator = {id(weight) for weight in run.model.generator.parameters()}
 
+        module = type(run.model).__module__
+        module = module if hasattr(sys.modules[module], "descend") else SeriesGAN.__module__
+
         def faulty(optimizer: torch.optim.Optimizer, loss: torch.Tensor, **options: object) -> None:
             if not any(id(weight) in generator for weight in weights_of(optimizer)):
                 descend(optimizer, loss, **options)
             elif fault == "negated":
                 descend(optimizer, -loss, **options)
 
-        with mock.patch.object(sys.modules[type(run.model).__module__], "descend", faulty), suppress(Diverged):  # noqa: SIM117
+        with mock.patch.object(sys.modules[module], "descend", faulty), suppress(Diverged):  # noqa: SIM117
             with mock.patch("stgan_bench.runner.scored.write_report"):
                 run.execute()
         stored = [record for record in read_records(STORED) if record.model == model]

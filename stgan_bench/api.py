@@ -2,31 +2,38 @@
 
 import io
 import random
+import secrets
 import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
 import numpy as np
 import pandas as pd
+import torch
+import yaml
 
 from stgan_bench.cli import display
 from stgan_bench.cli.commands import eval as evaluate
 from stgan_bench.config import catalogue, compose, tasks
-from stgan_bench.config.overrides import override, typed
-from stgan_bench.errors import UserError
-from stgan_bench.io.atomic import write_bytes
+from stgan_bench.contracts import Model
+from stgan_bench.errors import UserError, unknown
+from stgan_bench.io.atomic import write_bytes, write_text
 from stgan_bench.io.digest import digest
 from stgan_bench.leaderboard import formats
 from stgan_bench.leaderboard.build import Leaderboard
 from stgan_bench.leaderboard.store import gather
 from stgan_bench.records.record import Record
 from stgan_bench.runner import run, stored
-from stgan_bench.runner.config import Machine, RunConfig, check
+from stgan_bench.runner.config import HANDED_IN, Machine, RunConfig, check
 from stgan_bench.runner.folder import RunFolder
+from stgan_bench.runner.parts import load_task
+from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.tasks.series.windows import SeriesSpec
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -51,17 +58,31 @@ class Run:
     def scores(self) -> dict[str, float]:
         return self.record.scores
 
+    @cached_property
+    def model(self) -> Model:
+        """The trained module, on the CPU."""
+        with _as_a_guest(self.config_dir):
+            return stored.trained(RunFolder(self.path)).model(torch.device("cpu"))
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The losses and validation scores, by phase and iteration."""
+        return pd.read_csv(RunFolder(self.path).history)
+
     def sample(
         self,
         n: int | None = None,
         *,
-        seed: int = 0,
+        seed: int | None = None,
         input: Table | str | Path | None = None,
         label: str | int | None = None,
         times: Sequence[float] | None = None,
         device: str = "auto",
     ) -> pd.DataFrame:
-        """The table that `stgan-bench sample` writes."""
+        """The table that `stgan-bench sample` writes. Without a seed, each call gives fresh draws."""
+        if n is not None and not (isinstance(n, int | np.integer) and n > 0):
+            raise UserError(f"n={n} is not possible: it should be a whole number above 0.")
+        seed = secrets.randbits(32) if seed is None else seed
         with _as_a_guest(self.config_dir), tempfile.TemporaryDirectory() as folder:
             out, machine = Path(folder, "samples.parquet"), Machine(device=device, threads=1)
             history = None if input is None else _file(input, Path(folder))
@@ -77,7 +98,7 @@ class Run:
         as_trained = {"output_dir": config.output_dir} | {f"wandb.{key}": value for key, value in config.wandb}
         with _as_a_guest(self.config_dir, progress):
             given = {"run": self.path, "metrics": metrics} | as_trained | {**(settings or {})}
-            record, _ = evaluate.score(_overrides(given))
+            record, _ = evaluate.score([], given)
         return record.scores
 
 
@@ -87,7 +108,7 @@ def load_run(path: str | Path, *, config_dir: str | Path | None = None) -> Run:
 
 
 def train(
-    model: str,
+    model: str | type[Model],
     data: str | Table,
     settings: Settings | None = None,
     *,
@@ -98,12 +119,14 @@ def train(
 ) -> Run:
     """`train("timegan", frame, {"data.window": 48}, preset="quick", seed=1)`.
 
-    A table, an array or a networkx graph is data for the model's task, or for `task` if it has several. A copy is kept
-    in `<output_dir>/inputs`, for scoring again.
+    The model may also be a class of your own. A table, an array or a networkx graph is data for the model's task, or
+    for `task` if it has several. A copy is kept in `<output_dir>/inputs`, for scoring again.
     """
-    with _as_a_guest(config_dir, progress):
-        overrides = _overrides({"model": model, **_data(data, model, task, options), **(settings or {}), **options})
-        planned = run.Run(check(RunConfig, compose.run_values(overrides)))
+    classes = [] if isinstance(model, str) else [Path(options.get("output_dir", "outputs"), "inputs").expanduser()]
+    name = model if isinstance(model, str) else _entry_for(model, task, classes[0])
+    with _as_a_guest(config_dir, progress), catalogue.including(classes):
+        given = {"model": name, **_data(data, name, task, options), **(settings or {}), **options}
+        planned = run.Run(check(RunConfig, compose.run_values([], given=given)))
         if progress:
             display.show_facts(planned.data.describe())
         planned.execute()
@@ -123,7 +146,7 @@ def score(
     """Scores samples made elsewhere, and files them in the leaderboard under `name`."""
     with tempfile.TemporaryDirectory() as folder, _as_a_guest(None, progress):
         given = {"samples": _file(samples, Path(folder)), "name": name, **_data(data, None, task, options)}
-        return Run(evaluate.score(_overrides(given | {**(settings or {}), **options}))[1].path)
+        return Run(evaluate.score([], given | {**(settings or {}), **options})[1].path)
 
 
 def get_leaderboard(
@@ -160,7 +183,8 @@ def _data(data: str | Table, model: str | None, task: str | None, options: Setti
     chosen = {"task": task} if task else {}
     if isinstance(data, str):
         return {"data": data} | chosen
-    override(f"model={model or 'null'}")  # refuses a mistyped name
+    if model and model not in catalogue.options("model"):
+        raise unknown("model", model, catalogue.options("model"))
     path = _file(data, Path(options.get("output_dir", "outputs"), "inputs"))
     return {
         "data": "custom_graph" if path.suffix == ".graphml" else tasks.own_data(model, task),
@@ -206,5 +230,20 @@ def _write_graph(graph: nx.Graph, buffer: io.BytesIO) -> str:
     return ".graphml"
 
 
-def _overrides(settings: Settings) -> list[str]:
-    return [override(typed(key, value)) for key, value in settings.items()]
+def _entry_for(kind: type[Model], task: str | None, folder: Path) -> str:
+    """The name of a YAML file for a class, which is written to `folder`. It extends that of a built-in parent."""
+    known = {
+        entry.get("_target_"): name
+        for name, entry in sorted(catalogue.entries("model").items(), key=lambda item: -len(item[0]))
+    }
+    target, *parents = (f"{each.__module__}.{each.__qualname__}" for each in kind.__mro__)
+    if target.startswith("stgan_bench.") and target in known:
+        return known[target]
+    HANDED_IN[target] = kind
+    parent = next((known[name] for name in parents if name in known), None)
+    spec = get_type_hints(kind.__init__).get("spec", SeriesSpec if issubclass(kind, SeriesModel) else None)
+    fitting = [name for name in catalogue.options("task") if spec in (None, load_task({"_task_": name}).spec_type)]
+    entry: dict[str, Any] = {"_target_": target, "_about_": "A class from Python", "_fidelity_": None, "_revision_": 0}
+    entry |= {"defaults": [parent, "_self_"]} if parent else {"_tasks_": [task] if task else fitting}
+    write_text(folder / "model" / f"{kind.__name__}.yaml", yaml.safe_dump(entry))
+    return kind.__name__

@@ -5,25 +5,26 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import Field, TypeAdapter
+from pydantic import NonNegativeInt, PositiveInt, TypeAdapter
 from torch import Tensor, nn
 
 from stgan_bench.errors import Diverged, UserError
 from stgan_bench.io.digest import digest
+from stgan_bench.nn.settings import Fraction, Group
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 type Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+ALL = "all"  # in `Dataset.origins`, the part that tests of a whole that is held out. Of one that is not, it is ""
 type Losses = Mapping[str, Tensor]
 type Scores = Mapping[str, float]
-type Fraction = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Dataset(ABC):
@@ -35,6 +36,7 @@ class Dataset(ABC):
     own = False  # a user's
     private: Sequence[str] = ()  # the parts of a run that give records of a user's data away, whatever the model
     split: dict[str, int]  # how many examples each split holds
+    origins: Mapping[str, str] = {}  # a hash of each whole that it was cut from, and of the part of that which tests
     particulars: Sequence[NDArray] = ()  # of a user's data: its times and ids, where `spec` does not hold them
     latest: Mapping[str, NDArray] = {}  # the end of the data, which a forecaster's `sample` continues by default
 
@@ -90,9 +92,36 @@ class Phase:
     schedulers: Sequence[torch.optim.lr_scheduler.LRScheduler] = ()  # the trainer steps them, and saves them
 
 
+class Schedule(Group):
+    """The settings of a model's last phase."""
+
+    batch_size: PositiveInt
+    iterations: NonNegativeInt
+    average: Fraction = 0
+    validate_every: PositiveInt | None = None
+
+    def monitor_of_phase(self) -> Monitor | None:
+        return Monitor(self.validate_every) if self.validate_every else None
+
+    def phase(self, name: str, updates: Sequence[Update], *optimizers: torch.optim.Optimizer) -> Phase:
+        return Phase(name, self.iterations, updates, optimizers, self.monitor_of_phase(), self.average)
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a model can do, as it is set. Its task asks nothing else of it."""
+
+    gaps: bool = False  # in its training data
+    labels: tuple[str, ...] = ()  # that it can be asked for
+    invents_labels: bool = False  # they are codes of its own, not the data's
+    times: bool = False  # it samples between the steps
+    online: bool = False  # its phases run again before each prediction
+
+
 class Model(nn.Module, ABC):
     """Built as `Model(spec, **settings)`. It knows nothing of files, logging, seeds, devices or scores."""
 
+    can = Abilities()
     holds_real_records = False  # in its weights and its samples
     weights_hold_records = False  # although its samples do not; `prepare` may set it
     iteration: Tensor  # counted from 0 in each phase, by the trainer
@@ -168,16 +197,12 @@ class Plot:
 
 @dataclass(frozen=True)
 class Export:
-    """What `sample` was asked for."""
+    """What `sample` was asked for. A task that takes more extends it."""
 
     n: int
     out: Path
     overwrite: bool = False
     latest: Mapping[str, NDArray] = field(default_factory=dict)  # the data set's
-    input: Path | None = None  # a history to continue instead
-    label: str | None = None
-    times: Sequence[float] | None = None
-    clip: bool | None = None  # False lets values leave the training data's range
 
     def beside(self, ending: str) -> Path:
         """A second file, named after `out`."""
@@ -189,6 +214,11 @@ class Export:
     def chunks(self, size: int) -> Iterator[tuple[int, int]]:
         """How many samples are done, and how many to draw next."""
         return ((done, min(size, self.n - done)) for done in range(0, self.n, size))
+
+
+@dataclass(frozen=True)
+class Forecast(Export):
+    input: Path | None = None  # a history to continue, in place of the end of the data
 
 
 @dataclass(frozen=True)
@@ -208,7 +238,7 @@ class Task[Data: Dataset, Samples](ABC):
     rank_by: ClassVar[str]  # also the validation score
     smaller: ClassVar[str]  # the settings that make its data take less memory
     guards: ClassVar[Sequence[str]] = ()  # scored whatever the suite, since a rank means little without them
-    conditions: ClassVar[Sequence[str]] = ()  # the optional fields of `Export` that it takes
+    request_type: ClassVar[type[Export]] = Export
 
     def rounds(self, model: Model, data: Data, train: Any) -> Sequence[Round]:
         """None, unless the model learns online. Weights and optimisers carry over from one to the next."""
@@ -231,7 +261,7 @@ class Task[Data: Dataset, Samples](ABC):
         """Samples made elsewhere, checked against what `draw` would give."""
 
     @abstractmethod
-    def export(self, model: Model, spec: Any, request: Export) -> None:
+    def export(self, model: Model, spec: Any, request: Any) -> None:
         """Write fresh samples in the data's own layout."""
 
     @abstractmethod

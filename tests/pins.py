@@ -50,7 +50,8 @@ def capabilities(model, task):
     if task != "series":
         return {}
     cell = ["model.cell=gru_d"] * ("cell" in catalogue.entries("model")[model])
-    return {"gaps": ["data.drop=0.3", *cell], "labels": ["data.classes=2"]}
+    naming = ["model.conditioning=acgan"] * (catalogue.entry("model", model).get("conditioning") == "none")
+    return {"gaps": ["data.drop=0.3", *cell], "labels": ["data.classes=2", *naming]}
 
 
 def _moments(array):
@@ -111,7 +112,7 @@ def trace(model, task, settings, *extra):
     found["samples"] = [
         m for part in (samples.values() if isinstance(samples, dict) else [samples]) for m in _moments(part)
     ]
-    if "times" in getattr(run.model, "conditions", ()):
+    if run.model.can.times:
         torch.manual_seed(0)
         found["at times"] = _moments(next(generate(run.model, run.data.spec, 8, None, [0, 0.5, 3.25])).windows)
     return found

@@ -1,6 +1,7 @@
 """What every model must do. A model joins by having a YAML file."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -70,7 +71,7 @@ def test_no_update_reads_a_value_on_the_host(model, task):
 @pytest.mark.parametrize(("model", "task"), TRAINED)
 def test_every_preset_fits_the_constructor(model, task, preset):
     node = compose.run_values([*tiny(model, task), f"preset={preset}"])["model"]
-    assert set(arguments(node, Model, "model")[1]) == {key for key in node if not key.startswith("_")}
+    assert arguments(node, Model, "model")[1]["settings"].iterations == 6
 
 
 @pytest.mark.parametrize("file", sorted((catalogue.CONFIGS / "tuned").glob("*/*.yaml")), ids=str)
@@ -83,6 +84,13 @@ def test_every_tuned_file_is_reached(file):
     assert tuned["model"] != plain["model"]
     assert tuned["variant"] == []
     arguments(tuned["model"], Model, "model")
+
+
+@pytest.mark.parametrize("model", catalogue.options("model"))
+def test_every_setting_is_explained_and_a_trained_model_has_a_fidelity(model):
+    entry, lines = catalogue.entry("model", model), catalogue.options("model")[model].read_text("utf-8").splitlines()
+    assert not [line for line in lines if re.match(r"[a-z]\w*: ", line) and "  # " not in line]
+    assert entry.get("_baseline_") or entry["_fidelity_"] in ("code", "paper", "description", "ours")
 
 
 @pytest.mark.parametrize("model", catalogue.options("search"))

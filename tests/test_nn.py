@@ -7,9 +7,9 @@ from torch import nn
 
 from stgan_bench.nn.descent import adam, descend, frozen
 from stgan_bench.nn.gaussian import Gaussian
-from stgan_bench.nn.gru import GRU, gru_scan
-from stgan_bench.nn.losses import as_fake, as_real, moment_gap
+from stgan_bench.nn.losses import moment_gap
 from stgan_bench.nn.ode import solve
+from stgan_bench.nn.recurrent import GRU, gru_scan
 
 
 @pytest.fixture(autouse=True)
@@ -72,9 +72,6 @@ def test_frozen_passes_gradients_through_and_keeps_none():
 
 
 def test_losses_match_their_definitions():
-    logits, bce = torch.randn(9), nn.functional.binary_cross_entropy_with_logits
-    torch.testing.assert_close(as_real(logits), bce(logits, torch.ones(9)))
-    torch.testing.assert_close(as_fake(logits), bce(logits, torch.zeros(9)))
     a, b = torch.randn(2, 8, 3, 2)
     for correction in (0, 1):
         deviations = [(x.var(0, correction=correction) + 1e-6).sqrt() for x in (a, b)]

@@ -106,8 +106,8 @@ def test_a_comment_retrains_nothing(tmp_path):
     checkout, run = Checkout(tmp_path), planned(tmp_path, *tiny("rcgan"))
     checkout.edit(
         f"{SERIES}/models/rcgan.py",
-        "\nclass RCGAN(SeriesModel):\n",
-        '\n\n# A note.\nclass RCGAN(SeriesModel):\n    """More."""\n',
+        "\nclass RCGAN(SeriesGAN[Settings]):\n",
+        '\n\n# A note.\nclass RCGAN(SeriesGAN[Settings]):\n    """More."""\n',
     )
     checkout.edit("stgan_bench/runner/trainer.py", "The one training loop", "The loop")
     checkout.edit(f"{SERIES}/metrics/neighbours.py", "QUERIES = 1000", "QUERIES = 999")  # it validates nothing
@@ -116,7 +116,9 @@ def test_a_comment_retrains_nothing(tmp_path):
 
 def test_renaming_and_moving_leave_published_records_current(tmp_path):
     checkout, run = Checkout(tmp_path), planned(tmp_path, *tiny("rcgan"))
-    checkout.edit(f"{SERIES}/models/rcgan.py", "_with_label", "_labelled")
+    checkout.edit(f"{SERIES}/models/rcgan.py", "Settings]", "Recipe]")
+    for old in ("class Settings", "settings: Settings"):
+        checkout.edit(f"{SERIES}/models/rcgan.py", old, old.replace("Settings", "Recipe"))
     (tmp_path / SERIES / "models/rcgan.py").rename(tmp_path / SERIES / "models/conditional.py")
     checkout.edit("configs/model/rcgan.yaml", "models.rcgan.", "models.conditional.")
     assert checkout.pin_test("rcgan-series").returncode == 0

@@ -3,4 +3,4 @@ _about_: The last step, repeated
 _revision_: 1
 _tasks_: [trajectories]
 _baseline_: true
-turn: 0
+turn: 0  # the deviation, in degrees, of a random turn

@@ -4,8 +4,9 @@ defaults:
 
 _target_: stgan_bench.tasks.series.models.gtgan.ablations.FlowOnly
 _about_: An ablation of GT-GAN, its flow alone, on the data, by likelihood
-_revision_: 1
+_fidelity_: paper
+_revision_: 2
 noise: wiener  # the path that its likelihood assumes
-step_noise: 0
+step_noise: 0  # noise channels that are drawn anew at each step
 solver: rk4  # likelihood alone would exploit the error of a coarse solver
-solver_steps: ${preset:2, 4, 6}
+solver_steps: ${preset:2, 4, 6}  # of midpoint or rk4

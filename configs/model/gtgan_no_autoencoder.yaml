@@ -4,5 +4,6 @@ defaults:
 
 _target_: stgan_bench.tasks.series.models.gtgan.ablations.NoAutoencoder
 _about_: An ablation of GT-GAN, its flow on the data, against its discriminator
-_revision_: 1
+_fidelity_: paper
+_revision_: 2
 step_noise: 0  # it has only as many channels as the data has features

@@ -1,31 +1,39 @@
 _target_: stgan_bench.tasks.series.models.timegan.TimeGAN
 _about_: TimeGAN (Yoon et al., 2019), a GAN in the latent space of a recurrent autoencoder
-_revision_: 1
+_fidelity_: code
+_revision_: 2
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}
-scaling: ${preset:quantile_uniform, quantile_uniform, minmax}
+scaling: ${preset:quantile_uniform, quantile_uniform, minmax}  # of each feature: minmax, standard, quantile_uniform or quantile_normal
+emphasis: none  # a filter along time: none, innovations or whitening
+emphasis_gain: 0.5  # the deviation that whitening gives the steps
+emphasis_floor: 0.01  # whitening takes no deviation to be smaller
 centred: ${preset:true, true, false}  # every network's input is moved from [0, 1] to [-1, 1]
 cell: ${preset:lstm, lstm, gru}  # gru_dt and gru_d take gaps
-hidden: ${preset:24, 32, 24}
+hidden: ${preset:24, 32, 24}  # the width of the recurrent states
 layers: ${preset:1, 1, 3}  # the supervisor has one fewer, and at least one
 step_noise: null  # noise channels that are drawn anew at each step; null: as many as there are features
 sequence_noise: ${preset:8, 8, 0}  # noise channels that stay the same along a sequence
 instance_noise: 0  # the deviation of the noise on the discriminator's input
-batch_size: ${preset:64, 64, 128}
-autoencoder_iterations: ${preset:500, 4000, 50000}
-supervisor_iterations: ${preset:100, 500, 50000}
-iterations: ${preset:500, 16000, 50000}
-generator_steps: ${preset:1, 1, 2}
+batch_size: ${preset:64, 64, 128}  # examples in each update
+autoencoder_iterations: ${preset:500, 4000, 50000}  # of the first phase
+supervisor_iterations: ${preset:100, 500, 50000}  # of the second phase
+iterations: ${preset:500, 16000, 50000}  # of the last phase
+generator_steps: ${preset:1, 1, 2}  # for each of the discriminator's
 lr: ${preset:1e-2, 3e-3, 1e-3}  # of the first two phases
-generator_lr: ${preset:2e-3, 1e-3, 1e-3}
-discriminator_lr: ${preset:4e-3, 2e-3, 1e-3}
-joint_autoencoder_lr: ${preset:1e-4, 5e-5, 1e-3}
-betas: ${preset:[0.5, 0.99], [0.5, 0.99], [0.9, 0.999]}
-gamma: 1.0
-supervised_weight: ${preset:10, 10, 100}
-moment_weight: ${preset:10, 10, 100}
-step_weight: 0  # of the gap in each feature's mean step size
-discriminator_threshold: 0.15
-average: ${preset:0.98, 0.995, 0}
-validate_every: ${preset:125, 500, null}
+generator_lr: ${preset:2e-3, 1e-3, 1e-3}  # the generator's learning rate
+discriminator_lr: ${preset:4e-3, 2e-3, 1e-3}  # the discriminator's learning rate
+joint_autoencoder_lr: ${preset:1e-4, 5e-5, 1e-3}  # the autoencoder's learning rate in the last phase
+betas: ${preset:[0.5, 0.99], [0.5, 0.99], [0.9, 0.999]}  # Adam's two decay rates
+gamma: 1.0  # the weight of the generator's own latents, beside the supervisor's
+supervised_weight: ${preset:10, 10, 100}  # of the next-step loss
+moment_weight: ${preset:10, 10, 100}  # of the gap in means and deviations
+discriminator_threshold: 0.15  # the discriminator rests while its cross-entropy is below this
+average: ${preset:0.98, 0.995, 0}  # decay of the moving average of the weights; 0 keeps the last
+validate_every: ${preset:125, 500, null}  # iterations between validation scores, which choose the weights
+objective: non_saturating  # the adversarial loss
+penalty_weight: 10  # of the gradient penalty
+weight_clip: 0.01  # the largest weight under objective=wasserstein
+conditioning: none  # how labels are used: none, cgan, acgan or infogan
+codes: 4  # how many labels infogan invents

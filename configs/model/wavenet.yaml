@@ -1,14 +1,18 @@
 _target_: stgan_bench.tasks.series.models.wavenet.WaveNet
 _about_: WaveNet (van den Oord et al., 2016), dilated causal convolutions
+_fidelity_: paper
 _revision_: 1
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; no recipe was published for these data
-scaling: ${preset:quantile_normal, quantile_normal, minmax}
-channels: ${preset:24, 64, 32}
-components: ${preset:2, 4, 4}
-batch_size: ${preset:32, 64, 128}
-iterations: ${preset:700, 12000, 50000}
-lr: ${preset:1e-2, 2e-3, 1e-3}
-average: ${preset:0.95, 0.995, 0}
-validate_every: ${preset:350, 1000, null}
+scaling: ${preset:quantile_normal, quantile_normal, minmax}  # of each feature: minmax, standard, quantile_uniform or quantile_normal
+emphasis: none  # a filter along time: none, innovations or whitening
+emphasis_gain: 0.5  # the deviation that whitening gives the steps
+emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+channels: ${preset:24, 64, 32}  # the width of the convolutions
+components: ${preset:2, 4, 4}  # of the Gaussian mixture
+batch_size: ${preset:32, 64, 128}  # examples in each update
+iterations: ${preset:700, 12000, 50000}  # of the last phase
+lr: ${preset:1e-2, 2e-3, 1e-3}  # learning rate
+average: ${preset:0.95, 0.995, 0}  # decay of the moving average of the weights; 0 keeps the last
+validate_every: ${preset:350, 1000, null}  # iterations between validation scores, which choose the weights

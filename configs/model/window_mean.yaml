@@ -3,4 +3,4 @@ _about_: The mean of the last snapshots
 _revision_: 1
 _tasks_: [links]
 _baseline_: true
-window: 10
+window: 10  # the snapshots that it reads

@@ -35,7 +35,9 @@ def why_stale(record: Record, folder: Path) -> str | None:
                 f"preset={record.preset}",
                 *record.variant,
             ]
-            config = check(RunConfig, compose.run_values(list(map(override, words))))
+            config = check(
+                RunConfig, compose.run_values(list(map(override, words))) | {"output_dir": folder.absolute().parents[4]}
+            )
             now = Identity.of(config, load_task(config.data), record.data_hash)
     except UserError as error:
         return str(error)

@@ -127,7 +127,8 @@ class Search:
         choices = {"model": config.model["_name_"], "data": config.data["_name_"], "preset": config.preset}
         choices = {"task": config.data["_task_"]} | choices
         winner: dict[str, Any] = {"defaults": [{f"override /{group}": name} for group, name in choices.items()]}
-        for setting in config.variant:
+        winner |= {"init": str(config.init)} if config.init else {}
+        for setting in config.variant[: -1 if config.init else None]:
             group, name, *_ = setting.partition("=")[0].lstrip("+").split(".")
             winner.setdefault(group, {})[name] = getattr(config, group)[name]
         text = yaml.safe_dump(winner, sort_keys=False, allow_unicode=True)

@@ -17,7 +17,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from stgan_bench.config import catalogue, tasks
-from stgan_bench.config.overrides import search_path, typed
+from stgan_bench.config.overrides import choices_and_values, literal, search_path, typed
 from stgan_bench.errors import UserError, unknown
 from stgan_bench.records.record import OWN_FILES
 
@@ -83,23 +83,38 @@ def with_task(root: str, overrides: Sequence[str], lenient: bool = False) -> lis
     return [*(setting for setting in overrides if not setting.startswith("task=")), *chosen]
 
 
-def settings(root: str, overrides: Sequence[str]) -> Values:
-    """A command's resolved config. The chosen model, data set and suite carry their names, as `_name_`."""
+def settings(root: str, overrides: Sequence[str], given: Mapping[str, Any] | None = None) -> Values:
+    """A command's resolved config. The chosen model, data set and suite carry their names, as `_name_`.
+
+    `given` are settings from Python, by their dotted keys.
+    """
+    choices, plain = choices_and_values(given or {})
+    overrides = [*overrides, *choices]
     with explained(root, overrides):
         config = _composed(root, with_task(root, overrides))
-        choices = config.hydra.runtime.choices
+        for key, value in plain.items():
+            _set(config, key, value, root, overrides)
+        chosen = config.hydra.runtime.choices
         values: Any = OmegaConf.to_container(
             OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"]), resolve=True
         )
     for group in ("model", "data", "metrics"):
         if isinstance(values.get(group), dict):
-            values[group]["_name_"] = choices.get(group)
+            values[group]["_name_"] = chosen.get(group)
     data = values.get("data", {})
     for key in filter(data.get, OWN_FILES):  # so that the run can be scored again from anywhere
         data[key] = str(Path(data[key]).expanduser().absolute())
-    if choices.get("data"):
-        _drop_other_tasks_keys(data, overrides)
+    if chosen.get("data"):
+        _drop_other_tasks_keys(data, [*overrides, *plain])
     return values
+
+
+def _set(config: DictConfig, key: str, value: Any, root: str, overrides: Sequence[str]) -> None:
+    """A key of a model is checked against its constructor instead, which may have more than its YAML file."""
+    name, absent = key.lstrip("+"), object()
+    if name == key and not key.startswith("model.") and OmegaConf.select(config, name, default=absent) is absent:
+        raise _unknown_key(name, root, overrides)
+    OmegaConf.update(config, name, literal(value), merge=False, force_add=True)
 
 
 def _drop_other_tasks_keys(data: Values, overrides: Sequence[str]) -> None:
@@ -157,13 +172,14 @@ def _names(metrics: Values, task: str) -> list[str]:
     return names
 
 
-def run_values(overrides: Sequence[str], root: str = "train") -> Values:
+def run_values(overrides: Sequence[str], root: str = "train", given: Mapping[str, Any] | None = None) -> Values:
     """The fields of a `RunConfig`. A model that does not fit the data is refused here, before torch loads."""
-    values = settings(root, overrides)
+    values = settings(root, overrides, given)
     data = values["data"]
     choices = (f"{group}={values[group]['_name_']}" for group in ("model", "data"))
     defaults = _defaults("train", *choices, f"task={data['_task_']}", f"preset={values['preset']}")
-    own = {"variant": _differences(values, defaults), "config_dirs": catalogue.user_dirs()}
+    parent = [f"init={Path(*Path(values['init']).absolute().parts[-4:]).as_posix()}"] if values["init"] else []
+    own = {"variant": _differences(values, defaults) + parent, "config_dirs": catalogue.user_dirs()}
     return values | own | scoring(values["metrics"], data["_task_"])
 
 

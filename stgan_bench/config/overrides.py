@@ -1,7 +1,7 @@
 """Settings as people type them, and as Hydra's parser takes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,45 @@ from stgan_bench.config import catalogue
 from stgan_bench.errors import UserError, unknown
 
 # Their values are paths or free text: commas, brackets and quotes in them are not Hydra's syntax.
-TEXT_KEYS = ("run", "out", "input", "samples", "name", "label", "against", "output_dir", "data.path", "data.zones")
+TEXT_KEYS = (
+    "run",
+    "init",
+    "out",
+    "input",
+    "samples",
+    "name",
+    "label",
+    "against",
+    "output_dir",
+    "data.path",
+    "data.zones",
+)
 FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard and of `runs`
+
+
+def literal(value: Any) -> Any:
+    """A value from Python as one that OmegaConf takes, and does not interpolate."""
+    if isinstance(value, str | Path):
+        return re.sub(r"(\\*)\$\{", lambda match: match[1] * 2 + r"\${", str(value))
+    value = value.tolist() if hasattr(value, "tolist") else value  # of NumPy
+    return (
+        list(map(literal, value))
+        if isinstance(value, list | tuple)
+        else value
+        if isinstance(value, int | float | dict | None)
+        else literal(str(value))
+    )
+
+
+def choices_and_values(given: Mapping[str, Any]) -> tuple[list[str], dict[str, Any]]:
+    """Settings from Python. Hydra chooses the options of groups, and takes those only as text."""
+    groups = [key for key in given if key in catalogue.GROUPS]
+    return [override(typed(key, given[key])) for key in groups], {key: given[key] for key in given if key not in groups}
 
 
 def quoted(text: str) -> str:
     """As a Hydra value that stays this very text."""
-    text = re.sub(r"(\\*)\$\{", lambda match: match[1] * 2 + r"\${", text)  # OmegaConf would interpolate it
+    text = literal(text)
     return "'" + re.sub(r"(\\*)('|$)", lambda match: match[1] * 2 + (match[2] and r"\'"), text) + "'"
 
 

@@ -68,7 +68,9 @@ class Table:
             if name or filled[position]:
                 name = name or f"column_{position + 1}"
                 if name in self.positions:
-                    raise UserError(f"{self.name} has two columns named '{name}'. Rename one.")
+                    raise UserError(
+                        f"{self.name} has two columns named '{name}'. Rename one, or add data.header=false."
+                    )
                 self.positions[name] = position
         self.columns = list(self.positions)
         self.head = head[list(self.positions.values())].set_axis(self.columns, axis=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +13,21 @@ type Betas = tuple[float, float]
 def adam(*networks: nn.Module, lr: float, betas: Betas = (0.9, 0.999), decay: float = 0.0) -> torch.optim.Adam:
     weights = [weight for network in networks for weight in network.parameters()]
     return torch.optim.Adam(weights, lr, betas, weight_decay=decay, fused=True)
+
+
+def adam_or_sgd(
+    kind: Literal["adam", "sgd"], network: nn.Module, lr: float, betas: Betas = (0.9, 0.999), decay: float = 0.0
+) -> torch.optim.Optimizer:
+    if kind == "adam":
+        return adam(network, lr=lr, betas=betas, decay=decay)
+    return torch.optim.SGD(network.parameters(), lr, weight_decay=decay, fused=True)
+
+
+def one_cycle(optimizer: torch.optim.Optimizer, peak: float, progress: Tensor, warm_up: float = 0.1) -> None:
+    """Sets a rate that rises in a line and falls along a cosine. It must be a tensor, so that a CUDA graph sees it."""
+    optimizer.param_groups[0]["lr"].copy_(
+        peak * (progress / warm_up).clamp(max=1) * (1 + (torch.pi * progress).cos()) / 2
+    )
 
 
 def rmsprop(network: nn.Module, lr: float, decay: float, tensorflow: bool) -> torch.optim.Adam:

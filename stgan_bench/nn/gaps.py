@@ -40,6 +40,16 @@ def interpolated(x: Tensor, fallback: Tensor) -> Tensor:
     return torch.where(lines.isnan(), fallback, lines)
 
 
+def bridged(x: Tensor, rho: Tensor) -> Tensor:
+    """The mean of each gap, given the observed values, if each feature is an AR(1) series with correlation ρ."""
+    steps, before, after = _neighbours(x)
+    left, right = rho ** (steps - before).abs(), rho ** (after - steps).abs()
+    left, right = left * (before <= steps), right * (after > steps)
+    known = x.nan_to_num()
+    weighed = left * (1 - right**2) * known.gather(1, before) + right * (1 - left**2) * known.gather(1, after)
+    return torch.where(x.isnan(), weighed / (1 - (left * right) ** 2).clamp_min(1e-9), x)
+
+
 def spline_filled(x: Tensor) -> Tensor:
     """The natural cubic spline through the observed values, read at every step, for all series at once.
 

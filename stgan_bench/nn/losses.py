@@ -1,20 +1,12 @@
-"""Losses that several GANs share."""
+"""Losses that several models share."""
 
 from collections.abc import Callable
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-
-def as_real(logits: Tensor) -> Tensor:
-    """BCE(logits, 1)."""
-    return F.softplus(-logits).mean()
-
-
-def as_fake(logits: Tensor) -> Tensor:
-    """BCE(logits, 0)."""
-    return F.softplus(logits).mean()
+from stgan_bench.errors import UserError
+from stgan_bench.nn.recurrent import UNDER_PENALTY
 
 
 def moment_gap(fake: Tensor, real: Tensor, correction: int = 0) -> Tensor:
@@ -37,4 +29,34 @@ def moment_gap(fake: Tensor, real: Tensor, correction: int = 0) -> Tensor:
 def input_gradient(critic: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
     """‖∇ critic(x)‖² for each row of x, differentiable in the critic's weights."""
     x = x.detach().requires_grad_()
-    return torch.autograd.grad(critic(x).sum(), x, create_graph=True)[0].square().flatten(1).sum(1)
+    outer = UNDER_PENALTY.set(True)
+    try:
+        one = x.new_ones((), requires_grad=True)  # so that a layer with no second derivative leaves a mark
+        (gradient,) = torch.autograd.grad(critic(x).sum(), x, one, create_graph=True)
+    finally:
+        UNDER_PENALTY.reset(outer)
+    _require_derivative(gradient)
+    return gradient.square().flatten(1).sum(1)
+
+
+def _require_derivative(gradient: Tensor) -> None:
+    """A layer that is `once_differentiable` cuts the graph with no error, and the penalty would teach nothing."""
+    seen: set[object] = set()
+    pending = [gradient.grad_fn]
+    while pending:
+        node = pending.pop()
+        if node is None or node.name() == "torch::autograd::Error":
+            raise UserError("A gradient penalty needs a second derivative, which a layer of this discriminator lacks.")
+        below = {below for below, _ in node.next_functions if below} - seen
+        seen |= below
+        pending += below
+
+
+def kl_to_normal(mean: Tensor, log_variance: Tensor) -> Tensor:
+    """From N(mean, variance) to N(0, 1), for each entry."""
+    return (mean.square() + log_variance.exp() - log_variance - 1) / 2
+
+
+def drawn(mean: Tensor, log_variance: Tensor) -> Tensor:
+    """From N(mean, variance), differentiably."""
+    return mean + (log_variance / 2).exp() * torch.randn_like(mean)

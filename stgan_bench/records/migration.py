@@ -74,7 +74,29 @@ def config(old: Fields) -> Fields:
     data |= {"custom_links": {"directed": False, "bipartite": False}, "custom_graph": {"bipartite": False}}.get(
         data["_name_"], {}
     )
-    return old | {"format": 2, "data": data, "variant": _variant(old["variant"]), "suite": old["metrics"]}
+    model = {key: value for key, value in old["model"].items() if not (key == "step_weight" and _is_ours(old["model"]))}
+    return old | {
+        "format": 2,
+        "data": data,
+        "model": model,
+        "variant": _variant(old["variant"]),
+        "suite": old["metrics"],
+    }
+
+
+def _is_ours(model: Fields) -> bool:
+    return model.get("_target_", "").startswith("stgan_bench.")
+
+
+def weights(state: Fields, model: Fields) -> Fields:
+    """The demand models and MoGAN had scalers of their own, each an offset and a unit."""
+    for offset, unit in (("scaler.offset", "scaler.unit"), ("mean", "deviation")):
+        if _is_ours(model) and offset in state and unit in state:
+            state = dict(state)
+            low, size = (state.pop(name).double().reshape(-1, 1) for name in (offset, unit))
+            state |= {} if model["scaling"] == "none" else {"scaler.knots": low + size * low.new_tensor([0, 1])}
+            state |= {"typical": state.pop("scaler.typical")} if "scaler.typical" in state else {}
+    return state
 
 
 def spec(text: bytes, result: Path) -> bytes:

@@ -47,6 +47,7 @@ class Record(BaseModel):
     config_dirs: list[str] = []  # the names of the user's folders that it was run with
     revision: str  # the task's and the model's, as in 1.3
     kind: Literal["model", "baseline", "external"] = "model"
+    fidelity: str | None = None
     published: bool = False  # one of ours, shown beside a user's own
     config_id: str
 
@@ -63,6 +64,7 @@ class Record(BaseModel):
 
     data_hash: str
     values_hash: str  # without the names and times that own data exports: runs that share it can be compared
+    origins: dict[str, str] = {}  # as in `Dataset`, with those of the run that it started from
     split: dict[str, int]
     about: dict[str, str] = {}  # the data, as it describes itself
     code: str  # the fingerprint of the code that trained it

@@ -23,6 +23,7 @@ from pydantic import (
 from stgan_bench.errors import UserError, describe, unknown
 
 GIVEN = ("spec", "source")  # the arguments of a model and of a data set that are no settings
+HANDED_IN: dict[str, type] = {}  # classes from Python by their dotted names, under which they may not be importable
 type Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
 type Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 type Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -70,6 +71,7 @@ class SweepConfig(Settings):
 
 class RunConfig(Machine):
     format: Literal[2] = 2
+    init: Folder | None = None
     model: Node
     data: Node
     preset: str
@@ -113,7 +115,7 @@ def check(schema: type[BaseModel], values: Mapping[str, Any], prefix: str = "") 
 
 def locate(name: str) -> Any:
     try:
-        return pkgutil.resolve_name(name)
+        return HANDED_IN.get(name) or pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
         hint = "" if name.startswith("stgan_bench.") else " If it is your own, name its folder with --config-dir."
         raise UserError(f"Cannot import {name} ({describe(error)}).{hint}") from error
@@ -145,8 +147,7 @@ def shared_out(node: Node, group: str, *takers: Callable[..., Any]) -> list[dict
 @cache
 def _schema(taker: Callable[..., Any]) -> tuple[type[BaseModel], dict[str, type[BaseModel]]]:
     """A parameter that is itself a group of settings, such as a table's dialect, takes them flat."""
-    hints = get_type_hints(taker.__init__ if inspect.isclass(taker) else taker, include_extras=True)
-    parameters = {name: value for name, value in inspect.signature(taker).parameters.items() if name not in GIVEN}
+    hints, parameters = _parameters(taker)
     groups = {name: hints[name] for name in parameters if _is_group(hints.get(name))}
     fields: dict[str, Any] = {
         name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
@@ -154,6 +155,28 @@ def _schema(taker: Callable[..., Any]) -> tuple[type[BaseModel], dict[str, type[
         if name not in groups
     }
     return create_model(taker.__name__, __base__=(Settings, *groups.values()), **fields), groups
+
+
+def _parameters(taker: Callable[..., Any]) -> tuple[dict[str, Any], dict[str, inspect.Parameter]]:
+    """With their types. A constructor that takes `**kwargs` also takes those of its parent."""
+    hints: dict[str, Any] = {}
+    named: dict[str, inspect.Parameter] = {}
+    constructors = (
+        [vars(kind)["__init__"] for kind in taker.__mro__ if "__init__" in vars(kind)] if inspect.isclass(taker) else []
+    )
+    for function in constructors or [taker]:
+        own = list(inspect.signature(function).parameters.values())[bool(constructors) :]
+        hints = get_type_hints(function, include_extras=True) | hints
+        named = {
+            p.name: p for p in own if p.name not in GIVEN and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        } | named
+        if not any(p.kind is p.VAR_KEYWORD for p in own):
+            break
+    return hints, named
+
+
+def defaults_of(taker: Callable[..., Any]) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in _parameters(taker)[1].items()}
 
 
 def _is_group(kind: Any) -> TypeIs[type[BaseModel]]:

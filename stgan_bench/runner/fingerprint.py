@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from types import CodeType, FunctionType
+from typing import Any
 
 from stgan_bench import imported
 from stgan_bench.io.digest import digest
@@ -42,6 +44,38 @@ def modules(roots: Iterable[str]) -> dict[str, Module]:
             found[name] = _parsed(imported.source(file), sys.modules[name].__package__)
             pending += found[name].imports
     return dict(sorted(found.items()))
+
+
+def without_a_file(model: type) -> dict[str, str]:
+    """A class from a notebook has no source to read. Its compiled code stands in, with all that it names there."""
+    if getattr(sys.modules.get(model.__module__), "__file__", None) and "<locals>" not in model.__qualname__:
+        return {}
+    seen: set[int] = set()
+
+    def told(thing: object, scope: dict[str, Any]) -> Any:
+        thing = getattr(thing, "__func__", getattr(thing, "fget", thing))  # through staticmethod and property
+        if isinstance(thing, CodeType):
+            named = [told(scope[name], scope) for name in thing.co_names if name in scope]
+            return [thing.co_code.hex(), thing.co_names, [told(value, scope) for value in thing.co_consts], named]
+        if isinstance(thing, type | FunctionType):
+            if thing.__module__ != model.__module__ or id(thing) in seen:
+                return thing.__qualname__
+            seen.add(id(thing))
+            if isinstance(thing, type):
+                return told(
+                    (
+                        *thing.__bases__,
+                        *(value for name, value in vars(thing).items() if name == "__init__" or name[:2] != "__"),
+                    ),
+                    scope,
+                )
+            closed = [cell.cell_contents for cell in thing.__closure__ or ()]
+            return told((thing.__code__, thing.__defaults__, closed), thing.__globals__)
+        if isinstance(thing, tuple | list | dict):
+            return [told(part, scope) for part in (thing.items() if isinstance(thing, dict) else thing)]
+        return repr(thing) if isinstance(thing, int | float | str | None) else type(thing).__name__
+
+    return {model.__qualname__: digest(told(model, {}))}
 
 
 def _own_file(name: str, packages: set[str]) -> str | None:

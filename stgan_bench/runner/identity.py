@@ -1,6 +1,5 @@
 """What names a run's folder: all that trains it, and nothing else."""
 
-import inspect
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,7 +14,8 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.records.record import OWN_FILES, Record
 from stgan_bench.runner import fingerprint
-from stgan_bench.runner.config import RunConfig, arguments
+from stgan_bench.runner.config import RunConfig, arguments, defaults_of
+from stgan_bench.runner.parent import Parent
 from stgan_bench.runner.parts import data_makers
 from stgan_bench.runner.scoring import find_metric
 
@@ -31,14 +31,26 @@ class Identity:
     @classmethod
     def of(cls, config: RunConfig, task: Task[Any, Any], data_hash: str) -> Identity:
         model, settings = arguments(config.model, Model, "model")  # type: ignore[type-abstract]
-        roots = [model.__module__, task.data_type.__module__, type(task).__module__, RUNNER]
+        roots = [
+            *(kind.__module__ for kind in model.__mro__ if issubclass(kind, Model)),
+            task.data_type.__module__,
+            type(task).__module__,
+            RUNNER,
+        ]
         roots += _validating(task, settings, roots)
         code_files = {name: module.hash for name, module in fingerprint.modules(roots).items()}
+        code_files |= fingerprint.without_a_file(model)
         of_data = [pair for maker in data_makers(config.data).items() for pair in _chosen(*maker).items()]
         chosen = to_jsonable_python(
             [_chosen(model, settings), [pair for pair in of_data if not pair[0].endswith(LOCATIONS)]]
         )
-        names = task.name, config.revision, config.preset, config.model["_target_"]
+        names = (
+            task.name,
+            config.revision,
+            config.preset,
+            config.model["_target_"],
+            *([Parent.of(config).identity] if config.init else []),
+        )
         return cls(digest(*names, chosen, data_hash, code_files), code_files)
 
     def changed_since(self, record: Record) -> str:
@@ -49,12 +61,12 @@ class Identity:
 
 def _chosen(target: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:
     """Flat, and without those that have their constructor's default: that is how a setting is added later."""
-    parameters = inspect.signature(target).parameters
+    defaults = defaults_of(target)
     chosen: dict[str, Any] = {}
     for name, value in settings.items():
         if isinstance(value, BaseModel):
             chosen |= value.model_dump(exclude_defaults=True)
-        elif value != parameters[name].default:
+        elif value != defaults[name]:
             chosen[name] = value
     return chosen
 

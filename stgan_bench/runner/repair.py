@@ -12,6 +12,7 @@ import torch
 from stgan_bench import events
 from stgan_bench.contracts import Dataset, Model
 from stgan_bench.errors import Damaged, UserError
+from stgan_bench.records import migration
 from stgan_bench.records.record import Record
 from stgan_bench.runner import machine
 from stgan_bench.runner.config import RunConfig
@@ -38,7 +39,8 @@ class Trained:
         return self._whole(partial(self.folder.read_latest, self.record), self._write_shape)
 
     def weights(self) -> dict[str, torch.Tensor]:
-        return self._whole(self.folder.read_weights, lambda: self.folder.write_weights(self._checkpoint()["model"]))
+        state = self._whole(self.folder.read_weights, lambda: self.folder.write_weights(self._checkpoint()["model"]))
+        return migration.weights(state, self.config.model)
 
     def samples(self) -> Any:
         return self._whole(self.folder.read_samples, self._write_samples)

@@ -1,5 +1,6 @@
 """One run: data, model, training, samples, scores, report. Whatever its folder holds is not done again."""
 
+import copy
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,7 +9,7 @@ from typing import Any
 import torch
 
 from stgan_bench import events
-from stgan_bench.contracts import Dataset, Split
+from stgan_bench.contracts import ALL, Dataset, Split
 from stgan_bench.errors import Damaged, Diverged, UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.records.record import PhaseInfo, Record
@@ -16,6 +17,7 @@ from stgan_bench.runner import machine, memory
 from stgan_bench.runner.config import RunConfig
 from stgan_bench.runner.folder import RunFolder
 from stgan_bench.runner.identity import Identity
+from stgan_bench.runner.parent import Parent
 from stgan_bench.runner.parts import build_model, draw, load_data, load_task
 from stgan_bench.runner.repair import Trained, is_whole
 from stgan_bench.runner.scored import Scored, now
@@ -38,6 +40,10 @@ class Run(Scored):
         self.predictions: list[torch.Tensor] = []  # of a model that learns online
         with machine.seeded(config.seed, "weights", CPU), self.fitting_memory(), memory.weights_that_fit():
             self.model = build_model(config.model, data.spec)
+        self.parent = Parent.of(config) if config.init else None
+        if self.parent:
+            self.parent.refuse_a_leak(data, config.data["_name_"])
+            self.parent.weights_that_fit(self.model)
 
     def fresh_record(self) -> Record:
         return self.new_record(
@@ -46,12 +52,21 @@ class Run(Scored):
             code=digest(self.identity.code_files),
             code_files=self.identity.code_files,
             real_records=self._real_records(),
+            fidelity=self.config.model.get("_fidelity_"),
+            origins=self._origins(),
         )
+
+    def _origins(self) -> dict[str, str]:
+        """A model that learns online ends up trained on its test split too."""
+        own = dict.fromkeys(self.data.origins, "") if self.model.can.online else dict(self.data.origins)
+        inherited = self.parent.record.origins if self.parent else {}
+        return own | {whole: part if own.get(whole, part) else "" for whole, part in inherited.items() if part != ALL}
 
     def _real_records(self) -> list[str]:
         model, folder = self.model, self.folder
         parts = {*self.data.private, *["weights", "samples"] * model.holds_real_records}
         parts |= {"weights"} if model.weights_hold_records and self.data.own else set()
+        parts |= {"weights"} & set(self.parent.record.real_records if self.parent else ())
         beside = [folder.checkpoint.name] * ("weights" in parts) + [folder.latest.name] * bool(self.data.latest)
         return sorted({*parts, *beside})
 
@@ -145,7 +160,10 @@ class Run(Scored):
 
         with machine.seeded(self.config.seed, "train", self.device):
             train = self.data.train(self.device)
+            unprepared = copy.deepcopy(self.model.state_dict()) if self.parent else {}
             self.model.to(self.device).prepare(train)
+            if self.parent:
+                self.parent.hand_down(self.model, unprepared)
             if record:
                 record.real_records = self._real_records()
             trainer = Trainer(

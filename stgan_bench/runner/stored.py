@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -94,11 +95,11 @@ def export(
 ) -> Export:
     device, run = machine.pick_device(settings.device), trained(folder)
     task = load_task(run.config.data)
-    for name, value in conditions.items():
-        if value is not None and name not in task.conditions:
-            raise UserError(f"{name}= does not apply to a run of the {task.name} task.")
+    conditions = {name: value for name, value in conditions.items() if value is not None}
+    if stray := conditions.keys() - {field.name for field in fields(task.request_type)}:
+        raise UserError(f"{min(stray)}= does not apply to a run of the {task.name} task.")
     model, spec = run.model(device), run.spec()
-    request = Export(n or task.default_samples, out, overwrite, run.latest(), **conditions)
+    request = task.request_type(n or task.default_samples, out, overwrite, run.latest(), **conditions)
     with (
         memory.or_else_reduce("n"),
         machine.computing(device, settings.threads),

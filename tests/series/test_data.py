@@ -5,9 +5,9 @@ from scipy import stats
 from support import CPU, dataset
 
 from stgan_bench.errors import UserError
+from stgan_bench.nn.scaling import Scaler
 from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import SPLITS, Cutting, SeriesData
-from stgan_bench.tasks.series.scaling import Scaler
 
 
 def counting(rows, window=6, split=0):

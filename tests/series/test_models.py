@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 import torch
 import torchcde
@@ -9,12 +10,13 @@ import torchdiffeq
 from support import changed_by_each_update, count, planned, prepared, tiny
 from torch import nn
 
+import stgan_bench
 from stgan_bench.errors import UserError
 from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow
 from stgan_bench.tasks.series.models.gtgan.gru_ode import GRUODE
 from stgan_bench.tasks.series.models.gtgan.noise import noise_path
-from stgan_bench.tasks.series.models.steps import step_gap
+from stgan_bench.tasks.series.windows import Conditions
 
 BRIEFLY = {
     "timegan": ["model.autoencoder_iterations=200", "model.supervisor_iterations=50", "model.iterations=300"],
@@ -79,39 +81,36 @@ def test_a_resting_autoencoder_is_left_alone():
         prepared(*resting, "model.autoencoder_iterations=0")
 
 
+@pytest.mark.parametrize("model", ["rcgan", "timegan", "gtgan", "wavegan", "mixergan"])
+@pytest.mark.parametrize("kind", ["cgan", "acgan", "infogan"])
+def test_a_label_reaches_the_samples_and_the_discriminator(model, kind, tmp_path):
+    settings = [*tiny(model, iterations=3), "data.classes=2", f"model.conditioning={kind}"]
+    run = planned(tmp_path, *settings)
+    run.validate_only()
+    draws = []
+    for label in (0, 0, 1):
+        torch.manual_seed(0)
+        draws.append(run.model.sample(4, Conditions(torch.full((4,), label))))
+    assert (draws[0].equal(draws[1]), draws[0].equal(draws[2])) == (True, False)
+    assert ("naming" in run.folder.read_history()[-1]) == (kind != "cgan")
+    assert run.model.can.labels == ("0", "1", "2", "3")[: 4 if kind == "infogan" else 2]
+
+
+@pytest.mark.usefixtures("no_plots")
 @pytest.mark.parametrize(
-    ("settings", "judge"),
-    [
-        (tiny("rcgan"), lambda model, x: model.judge(x, torch.zeros(len(x)))),
-        (tiny("timegan"), lambda model, x: model.d(x)[0]),
-        ([*tiny("gtgan"), "model.centred=true"], lambda model, x: model.judge(x)),
-    ],
+    ("model", "kind"), [("timegan", "acgan"), ("gtgan", "acgan"), ("rcgan", "cgan"), ("rcgan", "infogan")]
 )
-def test_instance_noise_reaches_the_discriminator(settings, judge):
-    model, _, _ = prepared(*settings, "model.instance_noise=0.25")
-    model.discriminator = nn.Identity()
-    seen = judge(model, torch.full((2000, 8, 2), 0.75))
-    assert (seen.mean().item(), seen.std().item()) == pytest.approx((0.5, 0.25), abs=0.01)
-
-
-def test_the_step_gap_is_a_log_ratio_that_ignores_levels_and_gaps():
-    real = torch.randn(50, 6, 2)
-    fake = 7 + real * torch.tensor([4, 0.5])
-    real[0, 3], fake[0, 3] = torch.nan, 1e6
-    assert step_gap(fake, real).item() == pytest.approx((math.log(4) + math.log(2)) / 2, abs=0.002)
-    assert step_gap(torch.zeros(3, 6, 2), torch.ones(3, 6, 2)) == 0
-
-
-@pytest.mark.parametrize("model", ["timegan", "gtgan"])
-def test_the_step_weight_brings_the_steps_to_their_real_size(model, tmp_path):
-    rough = [*tiny(model), "model.centred=true", "model.step_noise=4", "model.moment_weight=3"]
-    briefly, gaps = ["model.autoencoder_iterations=100", "model.iterations=60", "model.validate_every=null"], []
-    for weight in (0, 5):
-        run = planned(tmp_path, *rough, *briefly, f"model.step_weight={weight}")
-        run.validate_only()
-        with torch.no_grad():
-            gaps.append(step_gap(run.model.generate(500), run.model.batches(run.data.train("cpu"), 500)()))
-    assert gaps[1] < gaps[0] / 2
+def test_labels_are_learnt_and_exported(model, kind, tmp_path):
+    label = np.arange(400) % 2
+    np.savez(
+        tmp_path / "a.npz", x=np.random.default_rng(0).normal(size=(400, 4, 1)) + 8 * label[:, None, None], y=label
+    )
+    settings = {"data.path": tmp_path / "a.npz", "data.label": "y", "model.conditioning": kind, "model.codes": 2}
+    settings |= {"model.iterations": 300, "model.validate_every": None}
+    run = stgan_bench.train(model, "custom_series", settings, preset="quick", output_dir=tmp_path, progress=False)
+    first, second = (run.sample(200, label=name).feature_0.mean() for name in (0, 1))
+    assert (abs(second - first) if kind == "infogan" else second - first) > 3
+    assert ("code" if kind == "infogan" else "label") in run.sample(2)
 
 
 @pytest.mark.parametrize("model", ["timegan", "gtgan"])
@@ -165,7 +164,7 @@ def test_the_likelihood_of_an_untrained_flow_has_a_closed_form():
     w = y.mT + shift[:-1]
     walk = torch.distributions.Normal(torch.cat([torch.zeros_like(w[:1]), w[:-1]]), 1).log_prob(w)
     expected = -walk.sum(2).mean() + shift.square().mean() / 2
-    torch.testing.assert_close(model.likelihood_loss(y), expected)
+    torch.testing.assert_close(model.likelihood_loss(y, model.any_labels(5)), expected)
 
 
 @pytest.mark.parametrize(("centred", "middle"), [(True, 0.5), (False, 1.0)])
@@ -206,7 +205,7 @@ def test_the_gru_ode_matches_torchdiffeq_and_a_gru_cell():
 @pytest.mark.parametrize(("noise", "variances"), [("repeated", [1] * 8), ("wiener", range(1, 9))])
 def test_gtgan_noise(noise, variances, monkeypatch):
     model, seen = prepared(*tiny("gtgan"), f"model.noise={noise}")[0], []
-    monkeypatch.setattr(model.generator, "to_data", lambda rows: seen.append(rows.view(8, -1, 13)) or rows)
+    monkeypatch.setattr(model.generator, "to_data", lambda rows, labels: seen.append(rows.view(8, -1, 13)) or rows)
     model.sample(500)
     torch.testing.assert_close(seen[0][..., :-1].var((1, 2)), torch.tensor(variances).float(), rtol=0.1, atol=0)
     assert seen[0][:, 0, -1].tolist() == list(range(8))

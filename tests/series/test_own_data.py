@@ -55,13 +55,13 @@ def test_samples_look_like_the_input(shop, tmp_path):
     run = stgan_bench.train(
         "copula", shop, {"data.window": 6, "wandb.mode": "disabled"}, preset="quick", output_dir=tmp_path
     )
-    samples = run.sample(300)
+    samples = run.sample(300, seed=0)
     assert list(samples) == ["sequence", "=price", "step", "sold", "code", "floor"]
     assert samples.step[:7].tolist() == [0, 1, 2, 3, 4, 5, 0]
     assert (samples.sold.dtype, set(samples.code), set(samples.floor)) == (int, {3, 7, 50}, {2})
     assert samples["=price"].equals(samples["=price"].round(2))
     assert samples["=price"].between(shop["=price"].min(), shop["=price"].max()).all()
-    assert samples.equals(stgan_bench.load_run(run.path).sample(300))
+    assert samples.equals(stgan_bench.load_run(run.path).sample(300, seed=0))
     assert not samples.equals(run.sample(300, seed=1))
 
     stored.export(stored.RunFolder(run.path), 300, tmp_path / "out.csv", 0, Machine(device="cpu", threads=1))

@@ -7,5 +7,4 @@ model:  # 28 features need a wider latent, and most of them move slowly
   iterations: 3500
   autoencoder_lr: 3e-3
   generator_lr: 4e-3
-  step_weight: 1.5
   average: 0.997

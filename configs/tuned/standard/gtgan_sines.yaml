@@ -6,4 +6,3 @@ model:  # smooth sequences, with no noise from step to step
   instance_noise: 0.1
   iterations: 6000
   moments: per_step
-  step_weight: 0

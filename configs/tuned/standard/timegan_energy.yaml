@@ -12,4 +12,3 @@ model:  # 28 features need a wider latent, and noise enough to set all their lev
   gamma: 0.0
   supervised_weight: 0.1
   moment_weight: 3
-  step_weight: 0.3

@@ -1,6 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from stgan_bench.cli import display
 from stgan_bench.config import compose
@@ -17,8 +17,8 @@ def run(overrides: Sequence[str]) -> None:
     display.show_result(record, folder.path)
 
 
-def score(overrides: Sequence[str]) -> tuple[Record, RunFolder]:
-    values = compose.settings("eval", overrides)
+def score(overrides: Sequence[str], given: Mapping[str, Any] | None = None) -> tuple[Record, RunFolder]:
+    values = compose.settings("eval", overrides, given)
     if not values["data"]["path"]:
         del values["data"]["path"]
     path, samples, name = (values.pop(key) for key in ("run", "samples", "name"))

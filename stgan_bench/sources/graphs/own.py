@@ -74,7 +74,7 @@ def _from_matrix_market(file: File, bipartite: bool | None) -> Network:
     from scipy.io import mmread
 
     with file.open() as content:
-        text = content.read().removeprefix(b"\xef\xbb\xbf").lstrip()
+        text = b"\n".join(content.read().removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()) + b"\n"
     try:  # Network Repository begins some of its files with a single %
         matrix = mmread(io.BytesIO(b"%" * text.startswith(b"%M") + text), spmatrix=False)
     except (ValueError, OverflowError) as error:

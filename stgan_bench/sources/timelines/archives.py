@@ -113,7 +113,9 @@ def from_rows(tables: Sequence[Table], roles: Roles) -> Timeline:
         ]
         if not steps:
             raise UserError(f"{table.name} has no column of numbers.")
-        sequences += list(np.column_stack([table.numbers(rows[name]) for name in steps])[..., None])
+        values = np.column_stack([table.numbers(rows[name]) for name in steps])
+        table.refuse(rows.iloc[:, 0], np.isnan(values).all(1), "begins a row with no values")
+        sequences += list(values[..., None])
         labels += table.labels(rows[label]).tolist() if label else []
         facts |= table.unused({label, *steps})
     return _timeline(sequences, labels, facts, whole=True)

@@ -72,7 +72,7 @@ class Columns:
         left_out = {name: why for name, why in reasons.items() if why}
         if len(left_out) == len(free):
             said = ", ".join(f"'{name}' is {why}" for name, why in left_out.items())
-            raise UserError(f"{table.name} has no column of numbers: {said}")
+            raise UserError(f"{table.name} has no column of numbers: {said or 'it has only ids and times'}")
         return cls(ids, times, label, None, [name for name in free if name not in left_out], left_out)
 
 

@@ -71,6 +71,7 @@ class GridData(Dataset):
         )
         recent = self.frames[-lookback:] if self.covered[-lookback:].all() else self.frames[:0]
         self.latest = {"frames": recent, "next_slot": self.slots[-1] + 1}
+        self.origins = {digest(self.frames): str(cuts[2])}
         self.values_hash = digest(self.frames, self.covered, str(start), settings.model_dump(mode="json"))
 
     def truth(self, split: Split) -> NDArray:

@@ -7,7 +7,7 @@ from typing import override
 import numpy as np
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import SPLITS, Export, Model, Plot, Split, Task, sampled
+from stgan_bench.contracts import SPLITS, Forecast, Model, Plot, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
 from stgan_bench.sources.forecasts import read_draws
@@ -24,7 +24,7 @@ def forecast(model: Model, spec: GridSpec, past: NDArray, slots: NDArray, draws:
     return sampled(model, draws, seen, (len(slots), spec.horizon, *spec.shape)).clip(0).round(3).astype(np.float32)
 
 
-def _latest(spec: GridSpec, request: Export) -> tuple[NDArray, int]:
+def _latest(spec: GridSpec, request: Forecast) -> tuple[NDArray, int]:
     """The last frames, and the slot after them. An array is taken to follow on from the data."""
     path, frames, next_slot = request.input, request.latest["frames"], int(request.latest["next_slot"])
     if path and is_array_file(path):
@@ -61,7 +61,7 @@ class Demand(Task[GridData, NDArray]):
     default_samples = 200
     rank_by = "crps"
     smaller = "data.draws, data.horizon, or the tiles and slots"
-    conditions = ("input",)
+    request_type = Forecast
 
     @override
     def draw(self, model: Model, data: GridData, split: Split) -> NDArray:
@@ -86,7 +86,7 @@ class Demand(Task[GridData, NDArray]):
         return draws.clip(0).astype(np.float32)
 
     @override
-    def export(self, model: Model, spec: GridSpec, request: Export) -> None:
+    def export(self, model: Model, spec: GridSpec, request: Forecast) -> None:
         from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
 
         past, slot = _latest(spec, request)

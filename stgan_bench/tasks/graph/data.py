@@ -63,6 +63,7 @@ class GraphData(Dataset):
         self.non_edges = {"validation": absent[0], "test": absent[1]}
         self.split = {name: len(edges) for name, edges in self.edges.items()}
         self.spec = GraphSpec(names[kept].astype(str).tolist(), training)
+        self.origins = {digest(self.all_edges): digest(test)}
         self.values_hash = digest(*self.edges.values(), *absent)
 
     @override

@@ -62,6 +62,7 @@ class NetworkData(Dataset):
         self.spec = NetworkSpec(
             names, cap, bool(protocol.cap), protocol.history, source.binning, source.directed, loops
         )
+        self.origins = {digest(source.pairs, source.weights): str(first_test)}
         self.values_hash = digest(self.snapshots, self.split, cap)
         share = f", with {source.weights[among].sum() / source.weights.sum():.0%} of the weight"
         self.facts = source.facts | (

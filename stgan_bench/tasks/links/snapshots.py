@@ -1,7 +1,6 @@
 """What a link model is given: (N, N) snapshots, and never one that it has yet to predict.
 
-Its `sample(n, history)` maps (B, history, N, N) to (n, B, N, N). If it sets `online = True`, its phases run again
-before each prediction.
+Its `sample(n, history)` maps (B, history, N, N) to (n, B, N, N).
 """
 
 from dataclasses import dataclass

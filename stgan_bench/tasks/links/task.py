@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from stgan_bench import events
-from stgan_bench.contracts import Export, Model, Plot, Round, Split, Task, sampled
+from stgan_bench.contracts import Forecast, Model, Plot, Round, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
 from stgan_bench.sources.graphs import rounded
@@ -54,7 +54,7 @@ class Links(Task[NetworkData, NDArray]):
     default_samples = 1
     rank_by = "rmse"
     smaller = "data.nodes, or the snapshots with data.step"
-    conditions = ("input",)
+    request_type = Forecast
 
     @override
     def rounds(self, model: Model, data: NetworkData, train: Visible) -> Sequence[Round]:
@@ -65,7 +65,7 @@ class Links(Task[NetworkData, NDArray]):
         def next_one(target: int) -> Tensor:
             return torch.as_tensor(predict(model, data.spec, data.snapshots[:target])[0])
 
-        targets = range(data.training, len(data.snapshots)) if getattr(model, "online", False) else []
+        targets = range(data.training, len(data.snapshots)) if model.can.online else []
         return [Round(partial(reveal, target), partial(next_one, target)) for target in targets]
 
     @override
@@ -88,7 +88,7 @@ class Links(Task[NetworkData, NDArray]):
         ).clip(0)
 
     @override
-    def export(self, model: Model, spec: NetworkSpec, request: Export) -> None:
+    def export(self, model: Model, spec: NetworkSpec, request: Forecast) -> None:
         before = _read_history(spec, request.input) if request.input else request.latest["snapshots"]
         chunks = (predict(model, spec, before, count) for _, count in request.chunks(16))
         write_stack(request.out, request.n, chunks, ("sample", *EDGE), np.array(spec.names), not spec.directed)

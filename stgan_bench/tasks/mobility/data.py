@@ -53,6 +53,7 @@ class CityData(Dataset):
         self.days = {split: flows[index].astype(np.int32) for split, index in zip(SPLITS, parts, strict=True)}
         self.split = {split: len(days) for split, days in self.days.items()}
         self.spec = CitySpec(flows.shape[1], None if bounds is None else bounds.round(9).tolist(), source.names)
+        self.origins = {digest(flows): digest(np.sort(test))}
         self.values_hash = digest(*self.days.values(), None if bounds is None else bounds.round(5))
 
     @override

@@ -12,11 +12,12 @@ import torch
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from stgan_bench.contracts import SPLITS, Dataset, Fraction, Split, Trial
+from stgan_bench.contracts import SPLITS, Dataset, Split, Trial
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.io.text import listed
 from stgan_bench.nn.gaps import interpolated
+from stgan_bench.nn.settings import Fraction
 from stgan_bench.nn.subset import some
 from stgan_bench.sources.splits import CYCLE, by_id, by_stretch
 from stgan_bench.sources.timelines import Timeline
@@ -96,6 +97,7 @@ class SeriesData(Dataset):
                 f"are needed. The longest sequence has {self.longest.max():,} rows: lower data.window."
             )
 
+        self.origins = {digest(np.nan_to_num(self.rows)): digest(role == 2) * bool(self.split["test"])}
         self.is_train = self._within(self.starts["train"])
         self._measure()
         columns = self._columns()

@@ -1,7 +1,7 @@
 """The series task: how its samples are drawn, judged in words, and written out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, override
 
@@ -41,17 +41,25 @@ def generate(
         yield Chunk(spec.conform(windows, clip), part)
 
 
-def _labels(model: Model, spec: SeriesSpec, request: Export) -> NDArray | None:
+@dataclass(frozen=True)
+class SeriesExport(Export):
+    label: str | None = None
+    times: Sequence[float] | None = None
+    clip: bool = True  # False lets values leave the training data's range
+
+
+def _labels(model: Model, spec: SeriesSpec, request: SeriesExport) -> NDArray | None:
     """The one asked for, or a draw in the training data's proportions."""
-    if not (spec.labels and "labels" in getattr(model, "conditions", ())):
+    if not (names := model.can.labels):
         if request.label is not None:
-            raise UserError("label= needs a conditional model, such as rcgan, trained on data with labels.")
+            raise UserError("label= needs a GAN that was trained with model.conditioning=cgan, acgan or infogan.")
         return None
     if request.label is None:
-        return torch.tensor(spec.label_shares).multinomial(request.n, replacement=True).numpy()
-    if request.label not in spec.labels:
-        raise unknown("label", request.label, spec.labels)
-    return np.full(request.n, spec.labels.index(request.label))
+        shares = torch.ones(len(names)) if model.can.invents_labels else torch.tensor(spec.label_shares)
+        return shares.multinomial(request.n, replacement=True).numpy()
+    if request.label not in names:
+        raise unknown("label", request.label, names)
+    return np.full(request.n, names.index(request.label))
 
 
 class Series(Task[SeriesData, NDArray]):
@@ -62,13 +70,13 @@ class Series(Task[SeriesData, NDArray]):
     rank_by = "distance"
     smaller = "data.window or data.features"
     guards = ("copy_rate",)
-    conditions = ("label", "times", "clip")
+    request_type = SeriesExport
 
     @override
     def draw(self, model: Model, data: SeriesData, split: Split) -> NDArray:
         """With labels, sample k is asked to have that of the k-th scored training window."""
-        starts = data.scored_starts("train", LIMITS[split])
-        chunks = generate(model, data.spec, len(starts), data.labels_at(starts) if data.spec.labels else None)
+        starts, asked = data.scored_starts("train", LIMITS[split]), data.spec.labels and not model.can.invents_labels
+        chunks = generate(model, data.spec, len(starts), data.labels_at(starts) if asked else None)
         return data.for_scoring(split).as_observed(np.concatenate([chunk.windows for chunk in chunks]))
 
     @override
@@ -89,17 +97,18 @@ class Series(Task[SeriesData, NDArray]):
         )
 
     @override
-    def export(self, model: Model, spec: SeriesSpec, request: Export) -> None:
+    def export(self, model: Model, spec: SeriesSpec, request: SeriesExport) -> None:
         if request.times is not None:
-            if "times" not in getattr(model, "conditions", ()):
+            if not model.can.times:
                 raise UserError("times= needs a model in continuous time: gtgan.")
             if not request.times or not 0 <= min(request.times) <= max(request.times) <= spec.window - 1:
                 raise UserError(f"times= counts in steps, from 0 to {spec.window - 1}, as in times=[0,0.5,1].")
             name = "step" if all(column.name != "step" for column in spec.columns) else "synthetic_step"
             spec = replace(spec, layout=replace(spec.layout, times={name: list(request.times)}, dated=False))
-        chunks = generate(
-            model, spec, request.n, _labels(model, spec, request), request.times, request.clip is not False
-        )
+        if model.can.invents_labels:
+            name = "code" if all(column.name != "code" for column in spec.columns) else "synthetic_code"
+            spec = replace(spec, labels=model.can.labels, layout=replace(spec.layout, label=name))
+        chunks = generate(model, spec, request.n, _labels(model, spec, request), request.times, request.clip)
         files.write_windows(request.out, spec, request.n, chunks)
 
     @override

@@ -62,8 +62,8 @@ class Conditions(NamedTuple):
 
 
 class Labelled(NamedTuple):
-    x: Tensor
-    label: Tensor
+    x: Tensor  # (B, T, D)
+    label: Tensor  # (B,)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from pydantic import Field, PositiveInt
 
-from stgan_bench.contracts import SPLITS, Dataset
+from stgan_bench.contracts import ALL, SPLITS, Dataset
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.sources.splits import by_time
@@ -42,6 +42,8 @@ class CrowdData(Dataset):
         self.latest = self.scenes["test"].last(observed)
         self.spec = CrowdSpec(observed, predicted, source.form)
         arrays = (part for scenes in self.scenes.values() for part in (scenes.paths, scenes.sizes.astype(np.int64)))
+        self.origins = {digest(each.position): "" if source.test else "last fifth" for each in source.recordings}
+        self.origins |= {digest(each.position): ALL for each in source.test}
         self.values_hash = digest(observed, draws, *arrays)
         if self.own:
             everyone = sum(len(set(recording.pedestrian)) for recording in source.recordings)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stgan_bench import events
-from stgan_bench.contracts import SPLITS, Export, Model, Plot, Split, Task, sampled
+from stgan_bench.contracts import SPLITS, Forecast, Model, Plot, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.sources.forecasts import read_forecasts
 from stgan_bench.sources.tracks import Form
@@ -63,7 +63,7 @@ class Trajectories(Task[CrowdData, NDArray]):
     default_samples = K
     rank_by = "ade_scene"
     smaller = "data.draws or data.predicted"
-    conditions = ("input",)
+    request_type = Forecast
 
     @override
     def draw(self, model: Model, data: CrowdData, split: Split) -> NDArray:
@@ -87,7 +87,7 @@ class Trajectories(Task[CrowdData, NDArray]):
         return data.spec.form.plane.to_metres(points)
 
     @override
-    def export(self, model: Model, spec: CrowdSpec, request: Export) -> None:
+    def export(self, model: Model, spec: CrowdSpec, request: Forecast) -> None:
         from stgan_bench.io.export import write_table
 
         seen = _history(request.input, spec) if request.input else request.latest

@@ -13,15 +13,46 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
-from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.contracts import Losses, Monitor, Phase, Schedule, Update
+from stgan_bench.nn.adversary import Adversary, Batching, Choice, Game
+from stgan_bench.nn.descent import adam_or_sgd, descend
 from stgan_bench.nn.fast.products import Linear
+from stgan_bench.nn.losses import drawn, kl_to_normal
+from stgan_bench.nn.settings import Fraction
+from stgan_bench.tasks.demand.models.base import GridModel, Scaling
 from stgan_bench.tasks.demand.models.convlstm import ConvLSTMStack
-from stgan_bench.tasks.demand.models.scaling import Scaler, Scaling
 from stgan_bench.tasks.demand.timeline import CALENDAR_FEATURES, Examples, GridSpec, History, Timeline
 
 type Filters = Annotated[list[PositiveInt], Field(min_length=1)]
 MAPS = 4  # channels on either side of the dense layers
+
+
+class Settings(Schedule, Adversary):
+    has_other_losses = True
+
+    scaling: Scaling
+    history: PositiveInt
+    filters: Filters
+    dense: PositiveInt
+    latent: PositiveInt
+    externals: bool
+    external_filters: Filters
+    external_latent: PositiveInt
+    code: PositiveInt
+    noise: NonNegativeInt
+    dropout: Fraction
+    batch_size: Annotated[int, Field(ge=2)]
+    optimizer: Literal["adam", "sgd"]
+    lr: PositiveFloat
+    kl_weight: NonNegativeFloat
+    kl_ramp: PositiveInt
+    adversarial_weight: NonNegativeFloat
+    monitor: Literal["rmse", "crps"]
+    objective: Choice = "least_squares"
+
+    @override
+    def monitor_of_phase(self) -> Monitor | None:
+        return Monitor(self.validate_every, self.monitor) if self.validate_every else None
 
 
 def as_maps(frames: Tensor) -> Tensor:
@@ -59,64 +90,41 @@ class Generator(nn.Module):
         return self.stack(seed.view(-1, *self.shape).transpose(0, 1)).permute(1, 0, 4, 2, 3)
 
 
+def paired(frames: Tensor, code: Tensor) -> Tensor:
+    """What the discriminator judges, as one row."""
+    return torch.cat([frames.flatten(1), code], 1)
+
+
 class Discriminator(nn.Module):
     def __init__(self, spec: GridSpec, filters: Sequence[int], code: int, dropout: float) -> None:
         super().__init__()
-        channels, height, width = spec.shape
+        channels, height, width = self.shape = spec.shape
         self.project, self.stack = Linear(code, height * width), ConvLSTMStack(channels + 1, filters, MAPS)
         self.head = nn.Sequential(nn.Dropout(dropout), Linear(MAPS * spec.horizon * height * width, 1))
 
     @override
-    def forward(self, frames: Tensor, code: Tensor) -> Tensor:
+    def forward(self, pairs: Tensor) -> Tensor:
+        frames, code = pairs.tensor_split([-self.project.in_features], 1)
+        frames = frames.unflatten(1, (-1, *self.shape))
         extra = self.project(code).view(-1, 1, 1, *frames.shape[3:]).expand(-1, frames.shape[1], -1, -1, -1)
         return self.head(flat(self.stack(as_maps(torch.cat([frames, extra], 2)))))
 
 
-class DGAN(Model):
-    def __init__(
-        self,
-        spec: GridSpec,
-        scaling: Scaling,
-        history: PositiveInt,
-        filters: Filters,
-        dense: PositiveInt,
-        latent: PositiveInt,
-        externals: bool,
-        external_filters: Filters,
-        external_latent: PositiveInt,
-        code: PositiveInt,
-        noise: NonNegativeInt,
-        dropout: Fraction,
-        batch_size: Annotated[int, Field(ge=2)],
-        iterations: NonNegativeInt,
-        optimizer: Literal["adam", "sgd"],
-        lr: PositiveFloat,
-        kl_weight: NonNegativeFloat,
-        kl_ramp: PositiveInt,
-        adversarial_weight: NonNegativeFloat,
-        average: Fraction,
-        monitor: Literal["rmse", "crps"],
-        validate_every: PositiveInt,
-    ) -> None:
-        super().__init__()
-        spec.require_lags([history])
-        self.history, self.latent, self.batch_size, self.iterations = history, latent, batch_size, iterations
-        self.optimizer, self.lr, self.average = optimizer, lr, average
-        self.kl_weight, self.kl_ramp, self.adversarial_weight = kl_weight, kl_ramp, adversarial_weight
-        self.monitor, self.scaler = Monitor(validate_every, monitor), Scaler(scaling, spec.shape)
-
+class DGAN(GridModel):
+    def __init__(self, spec: GridSpec, settings: Settings) -> None:
+        super().__init__(spec, settings.scaling)
+        spec.require_lags([settings.history])
+        self.settings = s = settings
         channels, cells = spec.shape[0], spec.shape[1] * spec.shape[2]
-        self.encoder = Encoder(channels, filters, history, cells, dense, latent)
+        self.encoder = Encoder(channels, s.filters, s.history, cells, s.dense, s.latent)
         self.external_encoder = (
-            Encoder(CALENDAR_FEATURES, external_filters, history, cells, dense, external_latent) if externals else None
+            Encoder(CALENDAR_FEATURES, s.external_filters, s.history, cells, s.dense, s.external_latent)
+            if s.externals
+            else None
         )
-        self.fusion = nn.Sequential(Linear(latent + external_latent * externals, code), nn.LeakyReLU(0.2))
-        self.generator = Generator(spec, filters[::-1], code, noise)
-        self.discriminator = Discriminator(spec, filters, code, dropout)
-
-    @override
-    def prepare(self, train: Timeline) -> None:
-        self.scaler.fit(train.seen)
+        self.fusion = nn.Sequential(Linear(s.latent + s.external_latent * s.externals, s.code), nn.LeakyReLU(0.2))
+        self.generator = Generator(spec, s.filters[::-1], s.code, s.noise)
+        self.discriminator = Discriminator(spec, s.filters, s.code, s.dropout)
 
     def posterior(self, past: Tensor, calendar: Tensor) -> tuple[Tensor, Tensor]:
         """The demand's code, then the externals'. Their window ends at the target, since the calendar is known."""
@@ -128,44 +136,45 @@ class DGAN(Model):
         return mean, log_variance
 
     def generate(self, code: Tensor) -> Tensor:
-        return self.scaler.squash(self.generator(code))
+        return self.squash(self.generator(code))
 
     @override
     def sample(self, n: int, context: History) -> Tensor:
-        mean, log_variance = self.posterior(context.past[:, -self.history :], context.calendar[:, -self.history :])
+        mean, log_variance = self.posterior(
+            context.past[:, -self.settings.history :], context.calendar[:, -self.settings.history :]
+        )
         z = mean + (log_variance / 2).exp() * torch.randn(n, *mean.shape, device=self.device)
         return self.scaler.inverse(self.generate(self.fusion(z.flatten(0, 1)))).unflatten(0, (n, -1))
 
     @override
     def phases(self, train: Timeline) -> list[Phase]:
-        forecaster = nn.ModuleList(filter(None, [self.encoder, self.external_encoder, self.fusion, self.generator]))
+        s = self.settings
+        s, forecaster = self.settings, filter(None, [self.encoder, self.external_encoder, self.fusion, self.generator])
         generator, discriminator = (
-            adam(network, lr=self.lr) if self.optimizer == "adam" else torch.optim.SGD(network.parameters(), self.lr)
-            for network in (forecaster, self.discriminator)
+            adam_or_sgd(s.optimizer, n, s.lr) for n in (nn.ModuleList(forecaster), self.discriminator)
         )
+        # Batch norm must see the same mixture in both players' passes.
+        batching: Batching = "always_together" if self.discriminator.stack.norms else "together"
+        game = Game(s, self.discriminator, discriminator, shares=(0.5, 0.5), batching=batching)
 
         def train_both(batch: Examples) -> Losses:
             target, (mean, log_variance) = self.scaler(batch.target), self.posterior(batch.past, batch.calendar)
-            z = mean + (log_variance / 2).exp() * torch.randn_like(mean)
-            from_prior = torch.cat([torch.randn_like(z[:, : self.latent]), z[:, self.latent :]], 1)
+            z = drawn(mean, log_variance)
+            from_prior = torch.cat([torch.randn_like(z[:, : s.latent]), z[:, s.latent :]], 1)
             codes = self.fusion(torch.cat([z, from_prior]))
             frames, count = self.generate(codes), len(z)  # encoded, then fake
+            real, fakes = paired(target, codes[:count]), paired(frames, codes).chunk(2)
+            losses = game.train_discriminator(self.discriminator, real, *fakes)
+            adversarial = game.generator_loss(self.discriminator, real if batching != "together" else None, *fakes)
 
-            scores = self.discriminator(
-                torch.cat([target, frames]).detach(), torch.cat([codes[:count], codes]).detach()
+            branches = kl_to_normal(mean, log_variance).tensor_split([s.latent], 1)
+            error, kl = (
+                F.mse_loss(frames[:count], target),
+                torch.stack([part.mean() for part in branches if part.numel()]).sum(),
             )
-            loss = (scores[:count] - 1).square().mean() + scores[count:].square().mean()
-            descend(discriminator, loss)
+            beta = s.kl_weight * (self.iteration / s.kl_ramp).clamp(max=1)
+            descend(generator, error + beta * kl + s.adversarial_weight * adversarial)
+            return {"squared_error": error, "kl": kl, "generator": adversarial} | losses
 
-            terms = (mean.square() + log_variance.exp() - log_variance - 1) / 2
-            kl = sum(branch.mean() for branch in terms.tensor_split([self.latent], 1) if branch.numel())
-            real = count if self.discriminator.stack.norms else 0  # batch norm must see the same mixture again
-            with frozen(self.discriminator):
-                scores = self.discriminator(torch.cat([target[:real], frames]), torch.cat([codes[:real], codes]))
-            error, adversarial = F.mse_loss(frames[:count], target), (scores[real:] - 1).square().mean()
-            beta = self.kl_weight * (self.iteration / self.kl_ramp).clamp(max=1)
-            descend(generator, error + beta * kl + self.adversarial_weight * adversarial)
-            return {"squared_error": error, "kl": torch.as_tensor(kl), "generator": adversarial, "discriminator": loss}
-
-        updates = [Update(train_both, train.batches(self.batch_size, range(self.history, 0, -1), self.history))]
-        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]
+        updates = [Update(train_both, train.batches(s.batch_size, range(s.history, 0, -1), s.history))]
+        return [s.phase("joint", updates, generator, discriminator)]

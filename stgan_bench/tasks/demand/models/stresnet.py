@@ -12,10 +12,27 @@ import torch.nn.functional as F
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.contracts import Losses, Monitor, Phase, Schedule, Update
 from stgan_bench.nn.descent import adam, descend
-from stgan_bench.tasks.demand.models.scaling import Scaler, Scaling
+from stgan_bench.tasks.demand.models.base import GridModel, Scaling
 from stgan_bench.tasks.demand.timeline import CALENDAR_FEATURES, Examples, GridSpec, History, Timeline
+
+
+class Settings(Schedule):
+    scaling: Scaling
+    closeness: PositiveInt
+    period: NonNegativeInt
+    trend: NonNegativeInt
+    externals: bool
+    filters: PositiveInt
+    residual_units: NonNegativeInt
+    batch_norm: bool
+    lr: PositiveFloat
+    patience: PositiveInt | None
+
+    @override
+    def monitor_of_phase(self) -> Monitor | None:
+        return Monitor(self.validate_every, "rmse", self.patience) if self.validate_every else None
 
 
 class Branch(nn.Module):
@@ -37,44 +54,22 @@ class Branch(nn.Module):
         return self.fusion * self.last(x.relu())
 
 
-class STResNet(Model):
-    def __init__(
-        self,
-        spec: GridSpec,
-        scaling: Scaling,
-        closeness: PositiveInt,
-        period: NonNegativeInt,
-        trend: NonNegativeInt,
-        externals: bool,
-        filters: PositiveInt,
-        residual_units: NonNegativeInt,
-        batch_norm: bool,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        lr: PositiveFloat,
-        average: Fraction,
-        validate_every: PositiveInt,
-        patience: PositiveInt | None,
-    ) -> None:
-        super().__init__()
-        spans = [(closeness, 1), (period, spec.per_day), (trend, 7 * spec.per_day)]
+class STResNet(GridModel):
+    def __init__(self, spec: GridSpec, settings: Settings) -> None:
+        super().__init__(spec, settings.scaling)
+        self.settings = s = settings
+        spans = [(s.closeness, 1), (s.period, spec.per_day), (s.trend, 7 * spec.per_day)]
         self.lags = [step * back for count, step in spans for back in range(1, count + 1)]
         spec.require_lags(self.lags)
         self.sizes, self.horizon = [count for count, _ in spans if count], spec.horizon
-        self.batch_size, self.iterations, self.lr, self.average = batch_size, iterations, lr, average
-        self.monitor, self.scaler = Monitor(validate_every, "rmse", patience), Scaler(scaling, spec.shape)
 
         channels, height, width = spec.shape
         shape = (spec.horizon * channels, height, width)
         self.branches = nn.ModuleList(
-            Branch(n * channels, filters, residual_units, batch_norm, shape) for n in self.sizes
+            Branch(n * channels, s.filters, s.residual_units, s.batch_norm, shape) for n in self.sizes
         )
         layers = nn.Linear(CALENDAR_FEATURES, 10), nn.ReLU(), nn.Linear(10, channels * height * width), nn.ReLU()
-        self.externals = nn.Sequential(*layers) if externals else None
-
-    @override
-    def prepare(self, train: Timeline) -> None:
-        self.scaler.fit(train.seen)
+        self.externals = nn.Sequential(*layers) if s.externals else None
 
     @override
     def forward(self, lagged: Tensor, calendar: Tensor) -> Tensor:
@@ -84,7 +79,7 @@ class STResNet(Model):
         output = fused.sum(0).unflatten(1, (self.horizon, -1))
         if self.externals:
             output = output + self.externals(calendar).view(output.shape)
-        return self.scaler.squash(2 * output)
+        return self.squash(2 * output)
 
     @override
     def sample(self, n: int, context: History) -> Tensor:
@@ -93,12 +88,13 @@ class STResNet(Model):
 
     @override
     def phases(self, train: Timeline) -> list[Phase]:
-        optimizer = adam(self, lr=self.lr)
+        s = self.settings
+        optimizer = adam(self, lr=s.lr)
 
         def fit(batch: Examples) -> Losses:
             loss = F.mse_loss(self(batch.past, batch.calendar), self.scaler(batch.target))
             descend(optimizer, loss)
             return {"squared_error": loss}
 
-        updates = [Update(fit, train.batches(self.batch_size, self.lags, self.horizon))]
-        return [Phase("regression", self.iterations, updates, [optimizer], self.monitor, self.average)]
+        updates = [Update(fit, train.batches(s.batch_size, self.lags, self.horizon))]
+        return [s.phase("regression", updates, optimizer)]

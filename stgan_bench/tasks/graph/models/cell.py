@@ -12,37 +12,32 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 from scipy import sparse
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Phase, Update
+from stgan_bench.contracts import Losses, Model, Phase, Update
 from stgan_bench.errors import UserError
 from stgan_bench.nn.descent import adam, descend
-from stgan_bench.tasks.graph.models.stopping import Stop, stopping_rule
+from stgan_bench.tasks.graph.models.stopping import Stopping
 from stgan_bench.tasks.graph.structure import Answer, GraphSpec, Query, assemble
 
 MAX_NODES, TRANSITIONS, POWER_STEPS = 12_000, 500, 200
 
 
+class Settings(Stopping):
+    rank: PositiveInt
+    iterations: NonNegativeInt
+    lr: PositiveFloat
+    weight_decay: NonNegativeFloat
+
+
 class CELL(Model):
-    def __init__(
-        self,
-        spec: GraphSpec,
-        rank: PositiveInt,
-        iterations: NonNegativeInt,
-        lr: PositiveFloat,
-        weight_decay: NonNegativeFloat,
-        stop: Stop,
-        patience: PositiveInt | None,
-        overlap: Fraction,
-        validate_every: PositiveInt,
-    ) -> None:
+    def __init__(self, spec: GraphSpec, settings: Settings) -> None:
         super().__init__()
         if spec.nodes > MAX_NODES:
             raise UserError(
                 f"CELL holds a logit for every pair, and takes {MAX_NODES:,} nodes; this graph has {spec.nodes:,}."
             )
-        self.spec, self.iterations, self.lr, self.weight_decay = spec, iterations, lr, weight_decay
-        self.monitor = stopping_rule(stop, validate_every, patience, overlap)
+        self.spec, self.settings = spec, (s := settings)
         self.down, self.up = (
-            nn.Parameter(w) for w in torch.randn(2, spec.nodes, rank) * (2 / (spec.nodes + rank)) ** 0.5
+            nn.Parameter(w) for w in torch.randn(2, spec.nodes, s.rank) * (2 / (spec.nodes + s.rank)) ** 0.5
         )
 
     @override
@@ -62,7 +57,8 @@ class CELL(Model):
 
     @override
     def phases(self, train: NDArray) -> list[Phase]:
-        optimizer = adam(self, lr=self.lr, decay=self.weight_decay)
+        s = self.settings
+        optimizer = adam(self, lr=s.lr, decay=s.weight_decay)
         edges = torch.as_tensor(train, device=self.device)
         directed = torch.cat([edges, edges.flip(1)]).T
 
@@ -71,4 +67,4 @@ class CELL(Model):
             descend(optimizer, loss)
             return {"cross_entropy": loss}
 
-        return [Phase("fit", self.iterations, [Update(fit, lambda: directed)], [optimizer], self.monitor)]
+        return [Phase("fit", s.iterations, [Update(fit, lambda: directed)], [optimizer], s.monitor_of_phase())]

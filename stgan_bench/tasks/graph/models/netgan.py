@@ -7,26 +7,51 @@ exact. Walks are (T, B), and inside the LSTMs tensors are (features, B).
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, override
+from typing import Annotated, Literal, override
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Phase, Update
+from stgan_bench.contracts import Losses, Model, Phase, Schedule, Update
+from stgan_bench.nn.adversary import Adversary, Choice, Game
 from stgan_bench.nn.descent import adam, descend, frozen
 from stgan_bench.nn.fast.products import product
+from stgan_bench.nn.fast.straight_through import SoftGradient
 from stgan_bench.nn.lstm import lstm_update
 from stgan_bench.tasks.graph.models.categorical import Categorical
-from stgan_bench.tasks.graph.models.stopping import Stop, stopping_rule
+from stgan_bench.tasks.graph.models.stopping import Stopping
 from stgan_bench.tasks.graph.models.walks import Walker
 from stgan_bench.tasks.graph.structure import Answer, GraphSpec, Query, adjacency, answer
 
 CACHED_LOGITS, COUNTED_AT_ONCE = 2**19, 2**16
+
+
+class Settings(Stopping, Schedule, Adversary):
+    walk_length: Annotated[int, Field(ge=2)]
+    p: PositiveFloat
+    q: PositiveFloat
+    noise: PositiveInt
+    generator_hidden: PositiveInt
+    generator_embedding: PositiveInt
+    critic_hidden: PositiveInt
+    critic_embedding: PositiveInt
+    critic_steps: PositiveInt
+    generator_lr: PositiveFloat
+    critic_lr: PositiveFloat
+    generator_l2: NonNegativeFloat
+    critic_l2: NonNegativeFloat
+    first_temperature: PositiveFloat
+    cooling: NonNegativeFloat
+    last_temperature: PositiveFloat
+    validation_walks: PositiveInt
+    walks: PositiveInt
+    objective: Choice = "wasserstein_gp"
+    instance_noise: Literal[0] = 0  # walks are discrete
 
 
 class Cell(nn.Module):
@@ -81,27 +106,12 @@ class Generator(nn.Module):
             gumbel = torch.rand(count, len(bias), device=h.device).clamp_min_(1e-20).log_().neg_().log_()  # negated
             soft = product(h, weight, plus=torch.addcdiv(bias, gumbel, -temperature)).softmax(1)
             node = soft.argmax(1)
-            own, theirs = _StraightThrough.apply(soft, tables).split(sizes, 1)
+            own, theirs = SoftGradient.apply(soft, tables).split(sizes, 1)
             embedded.append(theirs + F.embedding(node, table))
             return own + F.embedding(node, self.down)
 
         self._unroll(count, choose)
         return torch.stack(embedded)
-
-
-class _StraightThrough(torch.autograd.Function):
-    """Zero, with the gradient that soft @ table would send to `soft`. The product itself is never needed."""
-
-    @staticmethod
-    @override
-    def forward(ctx: Any, soft: Tensor, table: Tensor) -> Tensor:
-        ctx.save_for_backward(table)
-        return soft.new_zeros(len(soft), table.shape[1])
-
-    @staticmethod
-    @override
-    def backward(ctx: Any, d_embedded: Tensor) -> tuple[Tensor, None]:
-        return product(d_embedded, ctx.saved_tensors[0].T), None
 
 
 class Critic(nn.Module):
@@ -123,56 +133,19 @@ class Critic(nn.Module):
             h, c = lstm_update(torch.addmm(from_input, on_state, h), c, dim=0)
         return self.head(h.T)[:, 0]
 
-    def penalty(self, mixed: Tensor, table: Tensor) -> Tensor:
-        """(‖∇D‖ − 1)² at the one-hot input, whose gradient is g tableᵀ if g is the gradient at the embedding."""
+    def squared_slopes(self, mixed: Tensor, table: Tensor) -> Tensor:
+        """‖∇D‖² at the one-hot input, whose gradient is g tableᵀ if g is the gradient at the embedding."""
         (g,) = torch.autograd.grad(self(mixed).sum(), mixed, create_graph=True)
         g = g.contiguous()
-        squared_norm = (product(g.flatten(0, 1), product(table.T, table)).view_as(g) * g).sum((0, 2))
-        return ((squared_norm + 1e-12).sqrt() - 1).square().mean()
+        return (product(g.flatten(0, 1), product(table.T, table)).view_as(g) * g).sum((0, 2))
 
 
 class NetGAN(Model):
-    def __init__(
-        self,
-        spec: GraphSpec,
-        walk_length: Annotated[int, Field(ge=2)],
-        p: PositiveFloat,
-        q: PositiveFloat,
-        noise: PositiveInt,
-        generator_hidden: PositiveInt,
-        generator_embedding: PositiveInt,
-        critic_hidden: PositiveInt,
-        critic_embedding: PositiveInt,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        critic_steps: PositiveInt,
-        generator_lr: PositiveFloat,
-        critic_lr: PositiveFloat,
-        generator_l2: NonNegativeFloat,
-        critic_l2: NonNegativeFloat,
-        penalty_weight: NonNegativeFloat,
-        first_temperature: PositiveFloat,
-        cooling: NonNegativeFloat,
-        last_temperature: PositiveFloat,
-        average: Fraction,
-        stop: Stop,
-        patience: PositiveInt | None,
-        overlap: Fraction,
-        validate_every: PositiveInt,
-        validation_walks: PositiveInt,
-        walks: PositiveInt,
-    ) -> None:
+    def __init__(self, spec: GraphSpec, settings: Settings) -> None:
         super().__init__()
-        self.spec, self.bias, self.walk_length, self.batch_size = spec, (p, q), walk_length, batch_size
-        self.iterations, self.critic_steps, self.penalty_weight = iterations, critic_steps, penalty_weight
-        self.generator_adam = partial(adam, lr=generator_lr, betas=(0.5, 0.9), decay=generator_l2)
-        self.critic_adam = partial(adam, lr=critic_lr, betas=(0.5, 0.9), decay=critic_l2)
-        self.temperatures, self.average = (first_temperature, cooling, last_temperature), average
-        self.walks, self.validation_walks = walks, validation_walks
-        self.monitor = stopping_rule(stop, validate_every, patience, overlap)
-
-        self.generator = Generator(spec.nodes, noise, generator_hidden, generator_embedding, walk_length)
-        self.critic = Critic(spec.nodes, critic_hidden, critic_embedding)
+        self.spec, self.settings = spec, (s := settings)
+        self.generator = Generator(spec.nodes, s.noise, s.generator_hidden, s.generator_embedding, s.walk_length)
+        self.critic = Critic(spec.nodes, s.critic_hidden, s.critic_embedding)
         for weight in self.parameters():
             (nn.init.xavier_uniform_ if weight.ndim == 2 else nn.init.zeros_)(weight)
 
@@ -184,7 +157,7 @@ class NetGAN(Model):
         for done in range(0, walks, COUNTED_AT_ONCE):
             # Filled in place: small pieces kept between the large logits would fragment the heap by gigabytes.
             walk = torch.empty(
-                self.walk_length, min(COUNTED_AT_ONCE, walks - done), dtype=torch.long, device=self.device
+                self.settings.walk_length, min(COUNTED_AT_ONCE, walks - done), dtype=torch.long, device=self.device
             )
             for part in walk.split(size, 1):
                 part.copy_(self.generator.walks(part.shape[1]))
@@ -193,32 +166,39 @@ class NetGAN(Model):
 
     @override
     def sample(self, n: int, context: Query) -> Answer:
-        counts = self.transition_counts(self.walks if context.thorough else self.validation_walks)
+        counts = self.transition_counts(self.settings.walks if context.thorough else self.settings.validation_walks)
         return answer(counts, self.spec.edges, n, context)
 
     @override
     def phases(self, train: NDArray) -> list[Phase]:
-        generator, critic = self.generator_adam(self.generator), self.critic_adam(self.critic)
-        first, cooling, last = self.temperatures
+        s = self.settings
+        generator = adam(self.generator, lr=s.generator_lr, betas=(0.5, 0.9), decay=s.generator_l2)
+        game = Game(s, self.critic, adam(self.critic, lr=s.critic_lr, betas=(0.5, 0.9), decay=s.critic_l2))
 
         def train_critic(real: Tensor) -> Losses:
             table = self.critic.table()
-            both = F.embedding(torch.cat([real, self.generator.walks(self.batch_size)], 1), table)
-            on_real, on_fake = self.critic(both).chunk(2)
-            ours, theirs = both.chunk(2, 1)
-            penalty = self.critic.penalty(ours.lerp(theirs, torch.rand(self.batch_size, 1, device=self.device)), table)
-            distance = on_real.mean() - on_fake.mean()
-            descend(critic, self.penalty_weight * penalty - distance)
-            return {"wasserstein": distance, "penalty": penalty}
+            both = F.embedding(torch.cat([real, self.generator.walks(s.batch_size)], 1), table)
 
-        def train_generator(iteration: Tensor) -> Losses:
-            temperature = (first * (-cooling * iteration).exp()).clamp_min(last)
+            def squared_slopes() -> Tensor:
+                ours, theirs = both.chunk(2, 1)
+                return self.critic.squared_slopes(
+                    ours.lerp(theirs, torch.rand(s.batch_size, 1, device=self.device)), table
+                )
+
+            on_real, on_fake = self.critic(both).chunk(2)
+            return game.step(on_real, on_fake, squared_slopes)
+
+        def train_generator(real: Tensor) -> Losses:
+            temperature = (s.first_temperature * (-s.cooling * self.iteration).exp()).clamp_min(s.last_temperature)
             with frozen(self.critic):
-                fake = self.generator.straight_through(self.batch_size, temperature, self.critic.table())
-                loss = -self.critic(fake).mean()
+                table = self.critic.table()
+                if real.numel():
+                    game.on_real = self.critic(F.embedding(real, table))
+                loss = game.fooling(self.critic(self.generator.straight_through(s.batch_size, temperature, table)))
             descend(generator, loss)
             return {"generator": loss}
 
-        walks = partial(Walker(train, self.spec.nodes, *self.bias, self.device).draw, self.batch_size, self.walk_length)
-        updates = [Update(train_critic, walks, self.critic_steps), Update(train_generator, lambda: self.iteration)]
-        return [Phase("joint", self.iterations, updates, [generator, critic], self.monitor, self.average)]
+        walks = partial(Walker(train, self.spec.nodes, s.p, s.q, self.device).draw, s.batch_size, s.walk_length)
+        to_beat = walks if game.objective and game.objective.paired else partial(torch.empty, 0, device=self.device)
+        updates = [Update(train_critic, walks, s.critic_steps), Update(train_generator, to_beat)]
+        return [s.phase("joint", updates, generator, game.optimizer)]

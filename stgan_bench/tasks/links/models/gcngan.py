@@ -5,9 +5,11 @@ Dynamic Networks", INFOCOM 2019.
 adversarially on it. `protocol=offline` is the first author's later variant, trained once on all the windows.
 Departures: online learning starts at the first validation snapshot; the critic is clipped straight after its
 step; one generated batch serves the critic's step and then the generator's; RMSProp's epsilon is outside the root.
+Under the `standard` recipes the critic hardly counts, on `mesh1` as on `ucsb`: the squared error trains the generator.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Annotated, Literal, override
@@ -18,16 +20,39 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.contracts import Abilities, Losses, Model, Phase, Schedule, Update
 from stgan_bench.errors import UserError
-from stgan_bench.nn.descent import descend, frozen, rmsprop
+from stgan_bench.nn.adversary import Adversary, Choice, Game
+from stgan_bench.nn.descent import descend, rmsprop
 from stgan_bench.nn.fast.products import Linear
 from stgan_bench.nn.lstm import LongStateLSTM
+from stgan_bench.nn.settings import Fraction
 from stgan_bench.tasks.links.snapshots import NetworkSpec, Visible
 
 type Widths = Annotated[list[PositiveInt], Field(min_length=1)]
 FAINT = 0.01 / 2000  # the paper's threshold, as a share of its largest weight
 COPIES = 12  # of each weight: itself, its gradient, the optimisers' state, the average, the best and a checkpoint
+
+
+class Settings(Schedule, Adversary):
+    has_other_losses = True
+
+    protocol: Literal["online", "offline"]
+    window: PositiveInt
+    gcn: Widths
+    fixed_noise: Fraction
+    hidden: PositiveInt | None
+    critic: Widths
+    dropout: Fraction
+    centred: bool
+    threshold: NonNegativeFloat | None
+    pretraining_iterations: NonNegativeInt
+    pretraining_lr: PositiveFloat
+    lr: PositiveFloat
+    weight_decay: NonNegativeFloat
+    error_weight: NonNegativeFloat
+    clip: PositiveFloat
+    objective: Choice = "wasserstein"
 
 
 def filters(snapshots: Tensor) -> Tensor:
@@ -73,50 +98,25 @@ class GCNGAN(Model):
     rises: Tensor  # how often in a row the pre-training loss has risen
     last_loss: Tensor
 
-    def __init__(
-        self,
-        spec: NetworkSpec,
-        protocol: Literal["online", "offline"],
-        window: PositiveInt,
-        gcn: Widths,
-        fixed_noise: Fraction,
-        hidden: PositiveInt | None,
-        critic: Widths,
-        dropout: Fraction,
-        centred: bool,
-        threshold: NonNegativeFloat | None,
-        batch_size: PositiveInt,
-        pretraining_iterations: NonNegativeInt,
-        iterations: NonNegativeInt,
-        pretraining_lr: PositiveFloat,
-        lr: PositiveFloat,
-        weight_decay: NonNegativeFloat,
-        error_weight: NonNegativeFloat,
-        clip: PositiveFloat,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
+    def __init__(self, spec: NetworkSpec, settings: Settings) -> None:
         super().__init__()
-        spec.require_window(window)
-        nodes, hidden, self.online = spec.nodes, hidden or spec.nodes, protocol == "online"
-        _refuse_if_too_large(nodes, nodes**2 * (hidden + critic[0]))
-        self.cap, self.directed, self.loops = spec.cap, spec.directed, spec.loops
-        self.window, self.batch_size = window, batch_size
-        self.threshold = FAINT * spec.cap if threshold is None else threshold
-        self.schedule, self.rates = (pretraining_iterations, iterations), (pretraining_lr, lr)
-        self.weight_decay, self.error_weight, self.clip, self.centred = weight_decay, error_weight, clip, centred
-        self.average, self.monitor = average, Monitor(validate_every) if validate_every and not self.online else None
+        spec.require_window(settings.window)
+        self.spec, self.settings, self.can = spec, (s := settings), Abilities(online=settings.protocol == "online")
+        if s.objective == "none" and not s.error_weight:
+            raise UserError("model.objective=none leaves no loss to train on: add model.error_weight=10.")
+        nodes, width = spec.nodes, s.hidden or spec.nodes
+        _refuse_if_too_large(nodes, nodes**2 * (width + s.critic[0]))
         self.register_buffer("rises", torch.zeros(()))
         self.register_buffer("last_loss", torch.zeros(()))
 
-        encoder = OnlineGCN(window, nodes) if self.online else OfflineGCN(nodes, gcn, fixed_noise, dropout)
+        encoder = OnlineGCN(s.window, nodes) if self.can.online else OfflineGCN(nodes, s.gcn, s.fixed_noise, s.dropout)
         self.generator = nn.Sequential(
-            encoder, LongStateLSTM(nodes * (1 if self.online else gcn[-1]), hidden), Linear(hidden, nodes**2)
+            encoder, LongStateLSTM(nodes * (1 if self.can.online else s.gcn[-1]), width), Linear(width, nodes**2)
         )
         self.critic = nn.Sequential(nn.Flatten())
-        for sizes in pairwise([nodes**2, *critic]):
-            self.critic.extend([Linear(*sizes), nn.Dropout(dropout), nn.Sigmoid() if self.online else nn.ReLU()])
-        self.critic.append(Linear(critic[-1], 1))
+        for sizes in pairwise([nodes**2, *s.critic]):
+            self.critic.extend([Linear(*sizes), nn.Dropout(s.dropout), nn.Sigmoid() if self.can.online else nn.ReLU()])
+        self.critic.append(Linear(s.critic[-1], 1))
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
                 nn.init.xavier_uniform_(layer.weight)
@@ -125,11 +125,11 @@ class GCNGAN(Model):
 
     @override
     def prepare(self, train: Visible) -> None:
-        if len(train.snapshots) <= self.window:
-            raise UserError(f"Training needs more than model.window={self.window} snapshots.")
-        if self.centred:  # the output starts at each pair's mean weight
+        if len(train.snapshots) <= self.settings.window:
+            raise UserError(f"Training needs more than model.window={self.settings.window} snapshots.")
+        if self.settings.centred:  # the output starts at each pair's mean weight
             self.generator[-1].get_parameter("bias").data.copy_(
-                (train.snapshots.mean(0) / self.cap).logit(1e-7).flatten()
+                (train.snapshots.mean(0) / self.spec.cap).logit(1e-7).flatten()
             )
 
     def generate(self, history: Tensor) -> Tensor:
@@ -139,20 +139,25 @@ class GCNGAN(Model):
     @override
     def sample(self, n: int, context: Tensor) -> Tensor:
         """Refined: symmetric and with no loops if the data is so, and with no weight below the threshold."""
-        raw = self.cap * self.generate(context[:, -self.window :].repeat(n, 1, 1, 1) / self.cap)
-        weights = raw if self.directed else (raw + raw.mT) / 2
-        weights = weights if self.loops else weights * (1 - torch.eye(raw.shape[1], device=self.device))
-        return (weights * (weights >= self.threshold)).unflatten(0, (n, -1))
+        raw = self.spec.cap * self.generate(context[:, -self.settings.window :].repeat(n, 1, 1, 1) / self.spec.cap)
+        threshold = self.settings.threshold
+        weights = raw if self.spec.directed else (raw + raw.mT) / 2
+        weights = weights if self.spec.loops else weights * (1 - torch.eye(raw.shape[1], device=self.device))
+        return (weights * (weights >= (FAINT * self.spec.cap if threshold is None else threshold))).unflatten(
+            0, (n, -1)
+        )
 
     @override
     def phases(self, train: Visible) -> list[Phase]:
-        (first, second), (pretraining_lr, lr) = self.schedule, self.rates
-        optimizer = partial(rmsprop, tensorflow=self.online, decay=self.weight_decay)
-        pretraining = optimizer(self.generator, lr=pretraining_lr) if first else None
-        generator, critic = optimizer(self.generator, lr=lr), optimizer(self.critic, lr=lr)
+        s = self.settings
+        s, first = self.settings, s.pretraining_iterations
+        optimizer = partial(rmsprop, tensorflow=self.can.online, decay=s.weight_decay)
+        pretraining = optimizer(self.generator, lr=s.pretraining_lr) if first else None
+        generator, critic = optimizer(self.generator, lr=s.lr), optimizer(self.critic, lr=s.lr)
+        game = Game(s.model_copy(update={"weight_clip": s.clip}), self.critic, critic)
 
         def predicted(run: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-            fake, real = self.generate(run[:, :-1] / self.cap), run[:, -1] / self.cap
+            fake, real = self.generate(run[:, :-1] / self.spec.cap), run[:, -1] / self.spec.cap
             return fake, real, (fake - real).square().sum() / len(run)
 
         def pretrain(run: Tensor) -> Losses:
@@ -167,18 +172,14 @@ class GCNGAN(Model):
 
         def train_both(run: Tensor) -> Losses:
             fake, real, error = predicted(run)
-            on_real, on_fake = self.critic(torch.cat([real, fake.detach()])).chunk(2)
-            distance = on_real.mean() - on_fake.mean()
-            descend(critic, -distance)
-            for weight in self.critic.parameters():
-                weight.detach().clamp_(-self.clip, self.clip)
-            with frozen(self.critic):
-                descend(generator, self.error_weight * error - self.critic(fake).mean())
-            return {"squared_error": error, "wasserstein": distance}
+            losses = game.train_discriminator(self.critic, real, fake)
+            descend(generator, s.error_weight * error + game.generator_loss(self.critic, None, fake))
+            return {"squared_error": error} | losses
 
-        length = self.window + 1
-        draw = partial(train.latest, length) if self.online else partial(train.draw, self.batch_size, length)
-        joint = Phase("joint", second, [Update(train_both, draw)], [generator, critic], self.monitor, self.average)
+        length = s.window + 1
+        draw = partial(train.latest, length) if self.can.online else partial(train.draw, s.batch_size, length)
+        joint = s.phase("joint", [Update(train_both, draw)], generator, critic)
+        joint = replace(joint, monitor=None) if self.can.online else joint
         return [Phase("pretraining", first, [Update(pretrain, draw)], [pretraining]), joint] if pretraining else [joint]
 
 

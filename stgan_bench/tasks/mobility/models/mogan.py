@@ -10,17 +10,32 @@ from typing import Annotated, Literal, override
 
 import torch
 import torch.nn.functional as F
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
-from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.contracts import Losses, Model, Phase, Schedule, Update
+from stgan_bench.nn.adversary import Adversary, Game, Rates
+from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.fast.products import Linear
-from stgan_bench.nn.losses import as_fake, as_real
+from stgan_bench.nn.scaling import Scaler
+from stgan_bench.nn.settings import Fraction
 from stgan_bench.tasks.mobility.days import CitySpec, random_days
 
 BatchNorm = partial(nn.BatchNorm2d, track_running_stats=False)
 LeakyReLU = partial(nn.LeakyReLU, 0.2, inplace=True)
+
+
+class Settings(Schedule, Adversary, Rates):
+    scaling: Literal["none", "log", "sqrt"]
+    blur: Annotated[float, Field(gt=0, le=1)]
+    noise: PositiveInt
+    channels: PositiveInt
+    generator_epsilon: PositiveFloat
+    discriminator_channels: PositiveInt
+    discriminator_epsilon: PositiveFloat | None
+    dropout: Fraction
+    batch_size: Annotated[int, Field(ge=2)]
+    weight_decay: NonNegativeFloat
 
 
 class UpConvolution(nn.Conv2d):
@@ -87,85 +102,55 @@ class Discriminator(nn.Module):
 
 
 class MoGAN(Model):
-    mean: Tensor
-    deviation: Tensor
-    used: Tensor
+    used: Tensor  # the pairs of tiles that have any trip
 
-    def __init__(
-        self,
-        spec: CitySpec,
-        scaling: Literal["none", "log", "sqrt"],
-        blur: Annotated[float, Field(gt=0, le=1)],
-        noise: PositiveInt,
-        channels: PositiveInt,
-        generator_epsilon: PositiveFloat,
-        discriminator_channels: PositiveInt,
-        discriminator_epsilon: PositiveFloat | None,
-        dropout: Fraction,
-        batch_size: Annotated[int, Field(ge=2)],
-        iterations: NonNegativeInt,
-        generator_lr: PositiveFloat,
-        discriminator_lr: PositiveFloat,
-        betas: tuple[Fraction, Fraction],
-        weight_decay: NonNegativeFloat,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
+    def __init__(self, spec: CitySpec, settings: Settings) -> None:
         super().__init__()
-        self.scaling, self.noise, self.batch_size, self.iterations = scaling, noise, batch_size, iterations
-        self.blur = blur
-        self.generator_lr, self.discriminator_lr, self.average = generator_lr, discriminator_lr, average
-        self.adam = partial(adam, betas=betas, decay=weight_decay)
-        self.monitor = Monitor(validate_every) if validate_every else None
-        for name in ("mean", "deviation", "used"):
-            self.register_buffer(name, torch.ones(spec.tiles, spec.tiles))
-
-        self.generator = Generator(spec.tiles, noise, channels, generator_epsilon)
-        self.discriminator = Discriminator(spec.tiles, discriminator_channels, dropout, discriminator_epsilon)
+        self.settings = s = settings
+        self.scaler = None if s.scaling == "none" else Scaler(s.scaling, spec.tiles, spec.tiles)
+        self.register_buffer("used", torch.ones(spec.tiles, spec.tiles))
+        self.generator = Generator(spec.tiles, s.noise, s.channels, s.generator_epsilon)
+        self.discriminator = Discriminator(spec.tiles, s.discriminator_channels, s.dropout, s.discriminator_epsilon)
         for layer in self.modules():
             if isinstance(layer, nn.Conv2d | nn.BatchNorm2d):
                 nn.init.normal_(layer.weight, float(isinstance(layer, nn.BatchNorm2d)), 0.02)
 
-    def compressed(self, days: Tensor) -> Tensor:
+    def blurred(self, days: Tensor) -> Tensor:
         """Noise in the middle of [count, count + 1) hides the whole numbers, which would give real days away."""
-        blurred = days + ((1 - self.blur) / 2 + self.blur * torch.rand_like(days))
-        return blurred.log1p() if self.scaling == "log" else blurred.sqrt()
-
-    def counts(self, compressed: Tensor) -> Tensor:
-        return (compressed.expm1() if self.scaling == "log" else compressed.relu().square()).floor()
+        return days + ((1 - self.settings.blur) / 2 + self.settings.blur * torch.rand_like(days))
 
     @override
     def prepare(self, train: Tensor) -> None:
-        if self.scaling != "none":
-            self.deviation, self.mean = torch.std_mean(self.compressed(train), 0)
+        if self.scaler:
+            self.scaler.fit(self.blurred(train))
             self.used = (train.amax(0) > 0).float()
 
     def scaled(self, days: Tensor) -> Tensor:
-        return days if self.scaling == "none" else self.used * (self.compressed(days) - self.mean) / self.deviation
+        return self.used * self.scaler(self.blurred(days)) if self.scaler else days
 
     def generate(self) -> Tensor:
         """Always a whole batch, since batch norm uses its statistics."""
-        output = self.generator(torch.randn(self.batch_size, self.noise, device=self.device))
-        return output.relu() if self.scaling == "none" else self.used * output
+        output = self.generator(torch.randn(self.settings.batch_size, self.settings.noise, device=self.device))
+        return self.used * output if self.scaler else output.relu()
 
     @override
     def sample(self, n: int, context: None = None) -> Tensor:
-        output = torch.cat([self.generate() for _ in range(0, n, self.batch_size)])[:n]
-        return output if self.scaling == "none" else self.counts(self.mean + self.deviation * output)
+        output = torch.cat([self.generate() for _ in range(0, n, self.settings.batch_size)])[:n]
+        return self.scaler.inverse(output).floor() if self.scaler else output
 
     @override
     def phases(self, train: Tensor) -> list[Phase]:
-        generator = self.adam(self.generator, lr=self.generator_lr)
-        discriminator = self.adam(self.discriminator, lr=self.discriminator_lr)
+        s = self.settings
+        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas, decay=s.weight_decay)
+        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas, decay=s.weight_decay)
+        game = Game(s, self.discriminator, discriminator, batching="apart", scale=0.5)
 
         def train_both(days: Tensor) -> Losses:
-            fake = self.generate()
-            with frozen(self.discriminator):
-                generator_loss = as_real(self.discriminator(fake))
-            descend(generator, generator_loss)
-            loss = (as_real(self.discriminator(self.scaled(days))) + as_fake(self.discriminator(fake.detach()))) / 2
-            descend(discriminator, loss)
-            return {"generator": generator_loss, "discriminator": loss}
+            fake, real = self.generate(), self.scaled(days)
+            loss = game.generator_loss(self.discriminator, real, fake)
+            descend(generator, loss)
+            return {"generator": loss} | game.train_discriminator(self.discriminator, real, fake)
 
-        updates = [Update(train_both, partial(random_days, train, self.batch_size))]
-        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]
+        return [
+            s.phase("joint", [Update(train_both, partial(random_days, train, s.batch_size))], generator, discriminator)
+        ]

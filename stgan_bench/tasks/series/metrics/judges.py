@@ -12,7 +12,7 @@ from stgan_bench import events
 from stgan_bench.contracts import Losses, Scores
 from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.nn.descent import adam, descend
-from stgan_bench.nn.gru import gru_scan
+from stgan_bench.nn.recurrent import gru_scan
 from stgan_bench.nn.subset import some
 from stgan_bench.tasks.series.data import SeriesTrial
 

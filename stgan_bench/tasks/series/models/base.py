@@ -2,56 +2,82 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import partial
-from typing import override
+from dataclasses import replace
+from typing import Literal, override
 
-import torch
+from pydantic import PositiveFloat
 from torch import Tensor
 
 from stgan_bench.contracts import Model
 from stgan_bench.errors import UserError
+from stgan_bench.nn.emphasis import MAX_VALUES, Emphasis, Filter
 from stgan_bench.nn.gaps import interpolated
 from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.nn.scaling import Scaler
+from stgan_bench.nn.settings import Group
 from stgan_bench.nn.stepwise import Stepwise
-from stgan_bench.tasks.series.scaling import Scaler, Scaling
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
+
+type Kind = Literal["minmax", "standard", "quantile_uniform", "quantile_normal"]
+
+
+class Scaling(Group):
+    scaling: Kind
+    emphasis: Filter | Literal["none"] = "none"
+    emphasis_gain: PositiveFloat = 0.5
+    emphasis_floor: PositiveFloat = 0.01
 
 
 class SeriesModel(Model):
-    conditions: tuple[str, ...] = ()  # the fields of `Conditions` that its `sample` heeds
-
-    def __init__(self, spec: SeriesSpec, scaling: Scaling, takes_gaps: bool = False) -> None:
+    def __init__(self, spec: SeriesSpec, scaling: Scaling | Kind, takes_gaps: bool = False) -> None:
         super().__init__()
         if spec.gaps and not takes_gaps:
             raise UserError(
                 f"The data has gaps, which {type(self).__name__} cannot take as it is set. These can: gtgan, "
-                "flow, and with model.cell=gru_dt or gru_d, timegan, rcgan, crnngan, tforcing and pforcing. "
+                "flow, kovae, "
+                "and with model.cell=gru_dt or gru_d, timegan, rcgan, crnngan, tforcing and pforcing. "
                 "Or data.gaps=skip keeps only the windows that are whole."
             )
+        how = Scaling(scaling=scaling) if isinstance(scaling, str) else scaling
+        self.can = replace(self.can, gaps=takes_gaps)
         self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps
-        self.scaler = Scaler(scaling, spec.features)
+        self.scaler, self.emphasis = Scaler(how.scaling, spec.features), None
+        if how.emphasis != "none" and spec.features * spec.window**2 <= MAX_VALUES:
+            self.emphasis = Emphasis(how.emphasis, spec.window, spec.features, how.emphasis_gain, how.emphasis_floor)
+        self.bounded = self.scaler.bounded and not self.emphasis  # the scaled data lies in [0, 1]
 
     @override
     def prepare(self, train: Windows) -> None:
         self.scaler.fit(train.rows if train.outline is None else train.outline)
+        if self.emphasis:  # which centres each feature
+            self.emphasis.fit((scaled := self.scaled(train)).rows, scaled.chunks)
+            return
         for reader in self.modules():
             if isinstance(reader, Stepwise):  # the data's features come first among its inputs
                 reader.mean[: self.features] = self.centre(self.scaler(train.rows)).nanmean(0)[: len(reader.mean)]
 
     def scaled(self, train: Windows) -> Windows:
+        """Before any emphasis."""
         return train.over(self.scaler(train.rows))
+
+    def emphasised(self, x: Tensor) -> Tensor:
+        return self.emphasis(x, self.gaps) if self.emphasis else x
+
+    def in_real_units(self, x: Tensor) -> Tensor:
+        return self.scaler.inverse(self.emphasis.inverse(x) if self.emphasis else x)
 
     def batches(self, train: Windows, size: int) -> Callable[[], Tensor]:
         """Draws scaled batches, (size, T, D)."""
-        return partial(self.scaled(train).draw, size)
+        scaled = self.scaled(train)
+        return lambda: self.emphasised(scaled.draw(size))
 
     def squash(self, output: Tensor) -> Tensor:
         """An output layer's activation: a sigmoid where the scaled data lies in [0, 1]."""
-        return output.sigmoid() if self.scaler.bounded else output
+        return output.sigmoid() if self.bounded else output
 
     def centre(self, x: Tensor) -> Tensor:
         """Scaled data, moved from [0, 1] to [−1, 1] unless it is centred already."""
-        return 2 * x - 1 if self.scaler.bounded else x
+        return 2 * x - 1 if self.bounded else x
 
     @abstractmethod
     def generate(self, n: int) -> Tensor:
@@ -59,33 +85,17 @@ class SeriesModel(Model):
 
     @override
     def sample(self, n: int, context: Conditions | None = None) -> Tensor:
-        return self.scaler.inverse(self.generate(n))
+        return self.in_real_units(self.generate(n))
 
-
-class OnAGaussian(SeriesModel):
-    """A model that starts from the Gaussian of the flattened windows, fitted with lines across any gaps."""
-
-    keeps_marginals = False
-
-    def __init__(self, spec: SeriesSpec, scaling: Scaling, takes_gaps: bool = False) -> None:
-        super().__init__(spec, scaling, takes_gaps)
-        self.gaussian = Gaussian(spec.window * spec.features)
-
-    @override
-    def prepare(self, train: Windows) -> None:
-        super().prepare(train)
+    def fit_gaussian(self, gaussian: Gaussian, train: Windows, standardise: bool = False) -> None:
+        """To the flattened windows, with straight lines across any gaps."""
         scaled = self.scaled(train)
         mean = scaled.rows.nanmean(0)
-        stretch = torch.ones_like(mean)
+        variance, stretch = (scaled.rows - mean).square().nanmean(0), mean.new_ones(())
         if self.gaps:  # filling narrows a feature's spread, by much if it is mostly missing
-            squares = torch.stack([(interpolated(x, mean) - mean).square().sum((0, 1)) for x in scaled.chunks()])
-            filled = squares.sum(0) / (len(scaled) * self.window)
-            stretch = ((scaled.rows - mean).square().nanmean(0) / filled.clamp_min(1e-12)).sqrt()
-        shift = torch.zeros_like(mean)
-        if self.keeps_marginals and train.outline is not None:  # a value that many rows share narrows the spread too
-            stretch, shift = stretch / (scaled.rows - mean).square().nanmean(0).sqrt().clamp_min(1e-6), mean
-        self.gaussian.fit((mean.lerp(interpolated(x, mean), stretch) - shift).flatten(1) for x in scaled.chunks())
-        self.weights_hold_records = len(train) <= len(self.gaussian.mean)  # so few span the covariance exactly
-
-    def noise(self, n: int) -> Tensor:
-        return torch.randn(n, self.window * self.features, device=self.device)
+            squares = sum((interpolated(x, mean) - mean).square().sum((0, 1)) for x in scaled.chunks())
+            stretch = (variance / (squares / (len(scaled) * self.window) + 1e-12)).sqrt()
+        centre, stretch = (0 * mean, stretch / variance.sqrt().clamp_min(1e-6)) if standardise else (mean, stretch)
+        windows = (centre + stretch * (interpolated(x, mean) - mean) for x in scaled.chunks())
+        gaussian.fit(self.emphasised(x).flatten(1) for x in windows)
+        self.weights_hold_records = len(train) <= len(gaussian.mean)  # so few span the covariance exactly

@@ -10,21 +10,39 @@ from torch import Tensor
 
 from stgan_bench.contracts import Model
 from stgan_bench.nn.gaps import interpolated
-from stgan_bench.tasks.series.models.base import OnAGaussian
+from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
-class Copula(OnAGaussian):
+class Copula(SeriesModel):
     """A Gaussian copula over the flattened window: each feature's own distribution, and linear dependence."""
-
-    keeps_marginals = True
 
     def __init__(self, spec: SeriesSpec) -> None:
         super().__init__(spec, "quantile_normal", takes_gaps=True)
+        self.gaussian = Gaussian(spec.window * spec.features)
+
+    @override
+    def prepare(self, train: Windows) -> None:
+        super().prepare(train)
+        # A value that many rows share narrows the normal scores, and the rarer values would become rarer still.
+        self.fit_gaussian(self.gaussian, train, standardise=train.outline is not None)
 
     @override
     def generate(self, n: int) -> Tensor:
-        return self.gaussian.colour(self.noise(n)).view(n, self.window, self.features)
+        noise = torch.randn(n, self.window * self.features, device=self.device)
+        return self.gaussian.colour(noise).view(n, self.window, self.features)
+
+
+class AR1(SeriesModel):
+    """Noise through the inverse of the emphasis: what that filter earns with no network. Features are independent."""
+
+    def __init__(self, spec: SeriesSpec) -> None:
+        super().__init__(spec, Scaling(scaling="quantile_normal", emphasis="innovations"), takes_gaps=True)
+
+    @override
+    def generate(self, n: int) -> Tensor:
+        return torch.randn(n, self.window, self.features, device=self.device)
 
 
 class Replay(Model):

@@ -5,7 +5,6 @@ but not done; the discriminator has no dropout; inputs are centred on zero; feat
 batch; and the schedule counts iterations instead of epochs.
 """
 
-import math
 from typing import Literal, override
 
 import torch
@@ -13,98 +12,98 @@ import torch.nn.functional as F
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
-from stgan_bench.nn.descent import adam, descend, frozen
-from stgan_bench.nn.gaps import observed_mse, with_gaps_of
+from stgan_bench.contracts import Losses, Phase, Update
+from stgan_bench.nn.adversary import Game, Rates
+from stgan_bench.nn.descent import adam_or_sgd, descend, frozen
+from stgan_bench.nn.gaps import observed_mse
 from stgan_bench.nn.recurrent import BothWays
+from stgan_bench.nn.settings import Fraction
 from stgan_bench.nn.stepwise import GAP_CELLS, Cell, Stepwise
-from stgan_bench.tasks.series.models.base import SeriesModel
-from stgan_bench.tasks.series.scaling import Scaling
-from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+from stgan_bench.tasks.series.models.gan import GANSettings, SeriesGAN
+from stgan_bench.tasks.series.windows import Labelled, SeriesSpec, Windows
 
 
-def log_loss(logits: Tensor) -> Tensor:
-    """−log of the mean over the steps of σ(logits), (B, T, 1)."""
-    return math.log(logits.shape[1]) - F.logsigmoid(logits).logsumexp(1).mean()
+class Settings(GANSettings, Rates):
+    cell: Cell
+    hidden: PositiveInt
+    layers: PositiveInt
+    dropout: Fraction
+    feature_matching: bool
+    rest_below: Fraction
+    pretraining_iterations: NonNegativeInt
+    optimizer: Literal["sgd", "adam"]
+    weight_decay: NonNegativeFloat
+    clip: PositiveFloat
 
 
-class CRNNGAN(SeriesModel):
-    def __init__(
-        self,
-        spec: SeriesSpec,
-        scaling: Scaling,
-        cell: Cell,
-        hidden: PositiveInt,
-        layers: PositiveInt,
-        dropout: Fraction,
-        feature_matching: bool,
-        rest_below: Fraction,
-        batch_size: PositiveInt,
-        pretraining_iterations: NonNegativeInt,
-        iterations: NonNegativeInt,
-        optimizer: Literal["sgd", "adam"],
-        generator_lr: PositiveFloat,
-        discriminator_lr: PositiveFloat,
-        weight_decay: NonNegativeFloat,
-        clip: PositiveFloat,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
-        super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
-        self.feature_matching, self.rest_below, self.batch_size = feature_matching, rest_below, batch_size
-        self.schedule, self.rates = (pretraining_iterations, iterations), (generator_lr, discriminator_lr)
-        self.optimizer, self.weight_decay, self.clip, self.average = optimizer, weight_decay, clip, average
-        self.monitor = Monitor(validate_every) if validate_every else None
-        self.rnn = Stepwise(cell, 2 * spec.features, hidden, layers, dropout)
-        self.head = nn.Linear(hidden, spec.features)
-        self.reader, self.judge = BothWays(cell, spec.features, hidden, layers), nn.Linear(2 * hidden, 1)
+class CRNNGAN(SeriesGAN[Settings]):
+    def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
+        super().__init__(spec, settings, takes_gaps=settings.cell in GAP_CELLS)
+        s, labels = settings, self.labelling
+        self.rnn = Stepwise(s.cell, 2 * spec.features + labels.classes, s.hidden, s.layers, s.dropout)
+        self.head = nn.Linear(s.hidden, spec.features)
+        self.reader = BothWays(s.cell, spec.features + labels.read, s.hidden, s.layers)
+        self.judge = nn.Linear(2 * s.hidden, 1 + labels.named)
 
-    def unroll(self, n: int, teacher: Tensor | None = None) -> Tensor:
+    @override
+    def fake(self, labels: Tensor, teacher: Tensor | None = None) -> Tensor:
         """Each step reads the output before it, or the teacher's value, and noise. The first reads noise twice."""
-        noise = torch.rand(self.window + 1, n, self.features, device=self.device)
-        state, previous, values = self.rnn.start(n), noise[-1], []
+        noise = torch.rand(self.window + 1, len(labels), self.features, device=self.device)
+        state, previous, values = self.rnn.start(len(labels)), noise[-1], []
         for step in range(self.window):
-            h, state = self.rnn.step(torch.cat([self.centre(previous), 2 * noise[step] - 1], 1), state)
+            inputs = torch.cat([self.centre(previous), 2 * noise[step] - 1], 1)
+            h, state = self.rnn.step(self.labelling.attach(inputs, labels), state)
             values.append(self.head(h))
             previous = values[-1] if teacher is None else teacher[:, step]
         return torch.stack(values, 1)
 
-    @override
-    def generate(self, n: int) -> Tensor:
-        return self.unroll(n)
-
-    def _optimizer(self, networks: nn.Module, lr: float) -> torch.optim.Optimizer:
-        if self.optimizer == "adam":
-            return adam(networks, lr=lr, betas=(0.5, 0.99), decay=self.weight_decay)
-        return torch.optim.SGD(networks.parameters(), lr, weight_decay=self.weight_decay, fused=True)
+    def discriminate(self, x: Tensor) -> Tensor:
+        """The logit of the mean over the steps of each one's probability."""
+        logits = self.judge(self.reader(x))
+        return F.logsigmoid(logits).logsumexp(1) - F.logsigmoid(-logits).logsumexp(1)
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        sides = nn.ModuleList([self.rnn, self.head]), nn.ModuleList([self.reader, self.judge])
-        generator, discriminator = map(self._optimizer, sides, self.rates, strict=True)
+        s, judging = self.settings, nn.ModuleList([self.reader, self.judge])
+        generator = adam_or_sgd(
+            s.optimizer, nn.ModuleList([self.rnn, self.head]), s.generator_lr, s.betas, s.weight_decay
+        )
+        discriminator = adam_or_sgd(s.optimizer, judging, s.discriminator_lr, s.betas, s.weight_decay)
+        game = Game(s, judging, discriminator, self.labelling, clip=s.clip)
 
-        def pretrain(x: Tensor) -> Losses:
-            loss = observed_mse(self.unroll(len(x), teacher=x), x)
-            descend(generator, loss, clip=self.clip)
+        def pretrain(real: Labelled) -> Losses:
+            loss = observed_mse(self.fake(real.label, teacher=real.x), real.x)
+            descend(generator, loss, clip=s.clip)
             return {"squared_error": loss}
 
-        def train_both(x: Tensor) -> Losses:
-            fake = self.centre(with_gaps_of(x, self.generate(len(x))))
-            features = self.reader(torch.cat([self.centre(x), fake.detach()]))
-            on_real, on_fake = self.judge(features).chunk(2)
-            loss, fooled = log_loss(on_real) + log_loss(-on_fake), log_loss(on_fake).detach()
-            descend(discriminator, loss, only_if=loss >= self.rest_below * fooled, clip=self.clip)
-            with frozen(sides[1]):
-                seen = self.reader(fake)
-                if self.feature_matching:
-                    adversarial = (seen - self.reader(self.centre(x))).square().sum((1, 2)).mean()
-                else:
-                    adversarial = log_loss(self.judge(seen))
-            descend(generator, adversarial, only_if=fooled >= self.rest_below * loss, clip=self.clip)
-            return {"discriminator": loss, "generator": adversarial}
+        def feature_gap(x: Tensor, fake: Tensor, labels: Tensor) -> Tensor:
+            with frozen(judging):
+                ours, theirs = (
+                    self.reader(self.labelling.attach(part, labels) if self.labelling.read else part)
+                    for part in (fake, x)
+                )
+            return (ours - theirs).square().sum((1, 2)).mean()
 
-        draw, (first, second) = self.batches(train, self.batch_size), self.schedule
+        def train_both(real: Labelled) -> Losses:
+            x, fake, generator_steps = self.centre(real.x), self.shown(self.fake(real.label), real), None
+
+            def is_behind(on_real: Tensor, on_fake: Tensor) -> Tensor:
+                nonlocal generator_steps
+                own, fooled = F.softplus(-on_real).mean() + F.softplus(on_fake).mean(), F.softplus(-on_fake).mean()
+                generator_steps = fooled >= s.rest_below * own
+                return own >= s.rest_below * fooled
+
+            losses = game.train_discriminator(self.discriminate, x, fake, labels=real.label, rule=is_behind)
+            loss = (
+                feature_gap(x, fake, real.label)
+                if s.feature_matching
+                else game.generator_loss(self.discriminate, None, fake, labels=real.label)
+            )
+            descend(generator, loss, only_if=generator_steps, clip=s.clip)
+            return losses | {"generator": loss}
+
+        draw = self.labelled_batches(train)
         return [
-            Phase("pretraining", first, [Update(pretrain, draw)], [generator]),
-            Phase("joint", second, [Update(train_both, draw)], [generator, discriminator], self.monitor, self.average),
+            Phase("pretraining", s.pretraining_iterations, [Update(pretrain, draw)], [generator]),
+            s.phase("joint", [Update(train_both, draw)], generator, discriminator),
         ]

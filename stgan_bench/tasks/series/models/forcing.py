@@ -9,46 +9,42 @@ from typing import override
 
 import torch
 import torch.nn.functional as F
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
-from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.contracts import Losses, Phase, Schedule, Update
+from stgan_bench.nn.adversary import Adversary, Game
+from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.gaps import with_gaps_of
-from stgan_bench.nn.losses import as_fake, as_real
 from stgan_bench.nn.recurrent import BothWays
 from stgan_bench.nn.stepwise import GAP_CELLS, Cell, Stepwise
-from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
 from stgan_bench.tasks.series.models.mixture import Mixture
-from stgan_bench.tasks.series.scaling import Scaling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
 TEACHES_ABOVE, RESTS_ABOVE = 0.75, 0.99  # the professor's accuracy
 
 
+class Settings(Schedule, Scaling, Adversary):
+    has_other_losses = True
+
+    cell: Cell
+    hidden: PositiveInt
+    layers: PositiveInt
+    components: PositiveInt
+    professor_weight: NonNegativeFloat
+    lr: PositiveFloat
+
+
 class Forcing(SeriesModel):
     """With `professor_weight` above zero, a discriminator of hidden states makes it P-Forcing."""
 
-    def __init__(
-        self,
-        spec: SeriesSpec,
-        scaling: Scaling,
-        cell: Cell,
-        hidden: PositiveInt,
-        layers: PositiveInt,
-        components: PositiveInt,
-        professor_weight: NonNegativeFloat,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        lr: PositiveFloat,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
-        super().__init__(spec, scaling, takes_gaps=cell in GAP_CELLS)
-        self.batch_size, self.iterations, self.lr, self.average = batch_size, iterations, lr, average
-        self.professor_weight, self.monitor = professor_weight, Monitor(validate_every) if validate_every else None
-        self.rnn, self.head = Stepwise(cell, spec.features, hidden, layers), Mixture(hidden, spec.features, components)
-        if professor_weight:
+    def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
+        super().__init__(spec, settings, takes_gaps=settings.cell in GAP_CELLS)
+        self.settings, hidden = settings, settings.hidden
+        self.rnn = Stepwise(settings.cell, spec.features, hidden, settings.layers)
+        self.head = Mixture(hidden, spec.features, settings.components)
+        if settings.professor_weight:
             judge = nn.Linear(2 * hidden, hidden), nn.ReLU(), nn.Linear(hidden, 1)
             self.professor = nn.Sequential(BothWays("gru", hidden, hidden, 1), *judge)
 
@@ -73,25 +69,30 @@ class Forcing(SeriesModel):
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        optimizers = [adam(self.rnn, self.head, lr=self.lr)]
-        if self.professor_weight:
-            optimizers.append(adam(self.professor, lr=self.lr))
+        s, student = self.settings, adam(self.rnn, self.head, lr=self.settings.lr)
+        draw = self.batches(train, s.batch_size)
 
         def teacher(x: Tensor) -> Losses:
             loss = self.head.nll(self.taught(x), x)
-            descend(optimizers[0], loss, clip=1.0)
+            descend(student, loss, clip=1.0)
             return {"nll": loss}
 
-        def professor(x: Tensor) -> Losses:
-            taught, free = self.taught(x), self.free(x)[0]
-            on_taught, on_free = self.professor(torch.cat([taught, free]).detach()).chunk(2)
-            loss = as_real(on_taught) + as_fake(on_free)
-            accuracy = torch.cat([on_taught > 0, on_free < 0]).float().mean()
-            descend(optimizers[1], loss, only_if=accuracy <= RESTS_ABOVE)
-            with frozen(self.professor):
-                nll, adversarial = self.head.nll(taught, x), as_real(self.professor(free))
-            descend(optimizers[0], nll + self.professor_weight * (accuracy > TEACHES_ABOVE) * adversarial, clip=1.0)
-            return {"nll": nll, "generator": adversarial, "discriminator": loss}
+        if not s.professor_weight or s.objective == "none":
+            return [s.phase("forcing", [Update(teacher, draw)], student)]
+        game = Game(s, self.professor, adam(self.professor, lr=s.lr))
 
-        updates = [Update(professor if self.professor_weight else teacher, self.batches(train, self.batch_size))]
-        return [Phase("forcing", self.iterations, updates, optimizers, self.monitor, self.average)]
+        def professor(x: Tensor) -> Losses:
+            taught, free, teaches = self.taught(x), self.free(x)[0], x.new_ones(())
+
+            def still_errs(on_taught: Tensor, on_free: Tensor) -> Tensor:
+                nonlocal teaches
+                accuracy = torch.cat([on_taught > 0, on_free < 0]).float().mean()
+                teaches = accuracy > TEACHES_ABOVE
+                return accuracy <= RESTS_ABOVE
+
+            losses = game.train_discriminator(self.professor, taught, free, rule=still_errs)
+            nll, fooling = self.head.nll(taught, x), game.generator_loss(self.professor, None, free)
+            descend(student, nll + s.professor_weight * teaches * fooling, clip=1.0)
+            return losses | {"nll": nll, "generator": fooling}
+
+        return [s.phase("forcing", [Update(professor, draw)], student, game.optimizer)]

@@ -6,86 +6,78 @@ Its loss is relativistic, with squared-gradient penalties on real and on generat
 from typing import override
 
 import torch
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
 
-from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
-from stgan_bench.nn.descent import adam, descend, frozen
-from stgan_bench.nn.losses import as_real, input_gradient
-from stgan_bench.tasks.series.models.base import OnAGaussian
-from stgan_bench.tasks.series.models.mixer import Mixer
-from stgan_bench.tasks.series.scaling import Scaling
-from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+from stgan_bench.contracts import Losses, Phase, Update
+from stgan_bench.nn.adversary import Choice, Game, Rates
+from stgan_bench.nn.descent import adam, descend
+from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.nn.mixer import Mixer
+from stgan_bench.tasks.series.models.gan import GANSettings, SeriesGAN
+from stgan_bench.tasks.series.windows import Labelled, SeriesSpec, Windows
 
 
-class MixerGAN(OnAGaussian):
-    def __init__(
-        self,
-        spec: SeriesSpec,
-        scaling: Scaling,
-        width: PositiveInt,
-        generator_blocks: PositiveInt,
-        discriminator_blocks: PositiveInt,
-        whitening_floor: PositiveFloat,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        generator_lr: PositiveFloat,
-        discriminator_lr: PositiveFloat,
-        penalty_weight: NonNegativeFloat,
-        penalty_every: PositiveInt,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
-        super().__init__(spec, scaling)
-        self.batch_size, self.iterations, self.rates = batch_size, iterations, (generator_lr, discriminator_lr)
-        self.penalty_weight, self.penalty_every, self.average = penalty_weight, penalty_every, average
-        self.whitening_floor = whitening_floor
-        self.monitor = Monitor(validate_every) if validate_every else None
-        self.generator = Mixer(spec.window, spec.features, width, generator_blocks, spec.features).silenced()
-        self.discriminator = Mixer(spec.window, 2 * spec.features, width, discriminator_blocks, 1)
+class Settings(GANSettings, Rates):
+    width: PositiveInt
+    generator_blocks: PositiveInt
+    discriminator_blocks: PositiveInt
+    whitening_floor: PositiveFloat
+    penalty_every: PositiveInt
+    objective: Choice = "relativistic"
+
+
+class MixerGAN(SeriesGAN[Settings]):
+    def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
+        super().__init__(spec, settings)
+        s, labels, window, features = settings, self.labelling, spec.window, spec.features
+        self.gaussian = Gaussian(window * features)
+        self.generator = Mixer(window, features + labels.classes, s.width, s.generator_blocks, features).silenced()
+        self.discriminator = Mixer(
+            window, 2 * features + labels.read, s.width, s.discriminator_blocks, 1 + labels.named
+        )
 
     @override
-    def generate(self, n: int) -> Tensor:
+    def prepare(self, train: Windows) -> None:
+        super().prepare(train)
+        self.fit_gaussian(self.gaussian, train)
+
+    @override
+    def fake(self, labels: Tensor) -> Tensor:
         """The network shifts the noise before it is coloured. A term added afterwards would roughen smooth series."""
-        z = self.noise(n)
-        return self.gaussian.colour(z + self.generator(z).flatten(1)).view(n, self.window, -1)
+        z = torch.randn(len(labels), self.window, self.features, device=self.device)
+        return self.gaussian.colour((z + self.generator(self.labelling.attach(z, labels))).flatten(1)).view_as(z)
 
     def views(self, x: Tensor) -> Tensor:
-        """(B, 2, T·D): a window as it is, and whitened.
-
-        Whitened in full, rounding and ties would give real windows away, and teach the generator nothing else.
-        """
+        """(B, T, 2D): a window as it is, and whitened, but stretched by at most one over the floor."""
         centred = x.flatten(1) - self.gaussian.mean
-        gains = 1 / self.gaussian.deviations.clamp_min(self.whitening_floor)
-        return torch.stack([centred, self.gaussian.along_axes(centred, gains)], 1)
+        gains = 1 / self.gaussian.deviations.clamp_min(self.settings.whitening_floor)
+        return torch.cat([centred.view_as(x), self.gaussian.along_axes(centred, gains).view_as(x)], 2)
 
     def judge(self, views: Tensor) -> Tensor:
-        return self.discriminator(*views.unbind(1)).mean((1, 2))
+        return self.discriminator(views).mean(1)
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        generator, discriminator = (
-            adam(network, lr=lr, betas=(0.0, 0.99))
-            for network, lr in zip((self.generator, self.discriminator), self.rates, strict=True)
-        )
+        s = self.settings
+        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
+        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas)
+        game = Game(s, self.discriminator, discriminator, self.labelling)
 
-        def train_both(x: Tensor) -> Losses:
-            fake = self.views(self.generate(len(x)))
-            on_real, on_fake = self.judge(torch.cat([self.views(x), fake.detach()])).chunk(2)
-            loss = as_real(on_real - on_fake)
-            descend(discriminator, loss)
-            with frozen(self.discriminator):
-                adversarial = as_real(self.judge(fake) - on_real.detach())
-            descend(generator, adversarial)
-            return {"discriminator": loss, "generator": adversarial}
+        def train_both(real: Labelled) -> Losses:
+            fake = self.views(self.fake(real.label))
+            losses = game.train_discriminator(self.judge, self.views(real.x), fake, labels=real.label)
+            loss = game.generator_loss(self.judge, None, fake, labels=real.label)
+            descend(generator, loss)
+            return losses | {"generator": loss}
 
-        def penalise(x: Tensor) -> Losses:
+        def penalise(real: Labelled) -> Losses:
             with torch.no_grad():
-                both = self.views(torch.cat([x, self.generate(len(x))]))
-            penalty = input_gradient(self.judge, both).mean()
-            descend(discriminator, self.penalty_every * self.penalty_weight * penalty)
+                both = self.views(torch.cat([real.x, self.fake(real.label)]))
+            penalty = game.squared_slopes(self.judge, both, real.label).mean()
+            descend(discriminator, s.penalty_every * s.penalty_weight * penalty)
             return {"penalty": penalty}
 
-        draw = self.batches(train, self.batch_size)
-        updates = [Update(train_both, draw), Update(penalise, draw, every=self.penalty_every)]
-        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]
+        draw = self.labelled_batches(train)
+        penalties = [] if s.objective.startswith("wasserstein") else [Update(penalise, draw, every=s.penalty_every)]
+        return [s.phase("joint", [Update(train_both, draw), *penalties], generator, discriminator)]

@@ -8,16 +8,21 @@ from typing import override
 
 import torch
 import torch.nn.functional as F
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Monitor, Phase, Update
+from stgan_bench.contracts import Losses, Phase, Schedule, Update
 from stgan_bench.nn.descent import adam, descend
-from stgan_bench.nn.lstm import tanh
-from stgan_bench.tasks.series.models.base import SeriesModel
+from stgan_bench.nn.fast.tanh import tanh
+from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
 from stgan_bench.tasks.series.models.mixture import Mixture
-from stgan_bench.tasks.series.scaling import Scaling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
+
+
+class Settings(Schedule, Scaling):
+    channels: PositiveInt
+    components: PositiveInt
+    lr: PositiveFloat
 
 
 def delayed(x: Tensor, steps: int) -> Tensor:
@@ -39,25 +44,13 @@ class Block(nn.Module):
 
 
 class WaveNet(SeriesModel):
-    def __init__(
-        self,
-        spec: SeriesSpec,
-        scaling: Scaling,
-        channels: PositiveInt,
-        components: PositiveInt,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        lr: PositiveFloat,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
-        super().__init__(spec, scaling)
-        self.batch_size, self.iterations, self.lr, self.average = batch_size, iterations, lr, average
-        self.monitor = Monitor(validate_every) if validate_every else None
+    def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
+        super().__init__(spec, settings)
+        self.settings, channels = settings, settings.channels
         self.embed = nn.Linear(spec.features, channels)
         self.blocks = nn.ModuleList(Block(channels) for _ in range((spec.window - 1).bit_length()))
         self.mix = nn.Sequential(nn.ReLU(), nn.Linear(channels, channels), nn.ReLU())
-        self.head = Mixture(channels, spec.features, components)
+        self.head = Mixture(channels, spec.features, settings.components)
 
     def states(self, x: Tensor) -> Tensor:
         """At each step, from the steps before it."""
@@ -84,12 +77,13 @@ class WaveNet(SeriesModel):
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        optimizer = adam(self, lr=self.lr)
+        optimizer = adam(self, lr=self.settings.lr)
 
         def fit(x: Tensor) -> Losses:
             loss = self.head.nll(self.states(x), x)
             descend(optimizer, loss, clip=1.0)
             return {"nll": loss}
 
-        updates = [Update(fit, self.batches(train, self.batch_size))]
-        return [Phase("likelihood", self.iterations, updates, [optimizer], self.monitor, self.average)]
+        return [
+            self.settings.phase("likelihood", [Update(fit, self.batches(train, self.settings.batch_size))], optimizer)
+        ]

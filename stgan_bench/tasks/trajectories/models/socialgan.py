@@ -7,23 +7,49 @@ its samples, which gives the same result.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Literal, override
 
 import torch
 import torch.nn.functional as F
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from stgan_bench.contracts import Fraction, Losses, Model, Monitor, Phase, Update
+from stgan_bench.contracts import Losses, Model, Phase, Schedule, Update
 from stgan_bench.errors import UserError
-from stgan_bench.nn.descent import adam, descend, frozen
+from stgan_bench.nn.adversary import Adversary, Game, Rates
+from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.lstm import lstm_update
 from stgan_bench.tasks.trajectories.models.pooling import Pooling
 from stgan_bench.tasks.trajectories.scenes import Batch, Crowd, CrowdSpec
 
 type When = Literal["off", "once", "each_step"]
+
+
+class Settings(Schedule, Adversary, Rates):
+    has_other_losses = True
+
+    embedding: PositiveInt
+    hidden: PositiveInt
+    mlp_width: PositiveInt
+    noise: PositiveInt
+    noise_per: Literal["scene", "pedestrian"]
+    pooling: When
+    pooling_width: PositiveInt
+    pooled: PositiveInt
+    discriminator: Literal["local", "global"]
+    discriminator_hidden: PositiveInt
+    discriminator_relu: bool
+    heading_aligned: bool
+    speed_jitter: NonNegativeFloat
+    variety: PositiveInt
+    variety_per: Literal["scene", "pedestrian", "both"]
+    variety_error: Literal["steps", "positions"]
+    variety_weight: NonNegativeFloat
+    discriminator_steps: PositiveInt
+    clip: PositiveFloat | None
 
 
 def mlp(*sizes: int) -> nn.Sequential:
@@ -80,24 +106,15 @@ class StepLSTM(nn.Module):
 
 
 class Generator(nn.Module):
-    def __init__(
-        self,
-        steps: int,
-        embedding: int,
-        hidden: int,
-        mlp_width: int,
-        noise: int,
-        pooling: When,
-        pooling_width: int,
-        pooled: int,
-    ) -> None:
+    def __init__(self, steps: int, s: Settings) -> None:
         super().__init__()
+        embedding, hidden, pooling, pooled = s.embedding, s.hidden, s.pooling, s.pooled
         self.steps, self.encoder = steps, StepLSTM(embedding, hidden)
-        self.pool = None if pooling == "off" else Pooling(embedding, hidden, pooling_width, pooled)
-        self.context = mlp(hidden + pooled * (pooling != "off"), mlp_width, hidden - noise)
+        self.pool = None if pooling == "off" else Pooling(embedding, hidden, s.pooling_width, pooled)
+        self.context = mlp(hidden + pooled * (pooling != "off"), s.mlp_width, hidden - s.noise)
         self.decoder, self.head = StepLSTM(embedding, hidden), nn.Linear(hidden, 2)
-        self.pool_again = Pooling(embedding, hidden, pooling_width, pooled) if pooling == "each_step" else None
-        self.merge = mlp(hidden + pooled, mlp_width, hidden) if pooling == "each_step" else None
+        self.pool_again = Pooling(embedding, hidden, s.pooling_width, pooled) if pooling == "each_step" else None
+        self.merge = mlp(hidden + pooled, s.mlp_width, hidden) if pooling == "each_step" else None
 
     def encode(self, batch: Batch, heading: Tensor) -> Tensor:
         h = self.encoder(turn(steps_of(batch.past), inverse(heading)[:, None]))
@@ -141,53 +158,24 @@ class Discriminator(nn.Module):
         return self.head(h)[:, 0]
 
 
-class SocialGAN(Model):
-    def __init__(
-        self,
-        spec: CrowdSpec,
-        embedding: PositiveInt,
-        hidden: PositiveInt,
-        mlp_width: PositiveInt,
-        noise: PositiveInt,
-        noise_per: Literal["scene", "pedestrian"],
-        pooling: When,
-        pooling_width: PositiveInt,
-        pooled: PositiveInt,
-        discriminator: Literal["local", "global"],
-        discriminator_hidden: PositiveInt,
-        discriminator_relu: bool,
-        heading_aligned: bool,
-        speed_jitter: NonNegativeFloat,
-        variety: PositiveInt,
-        variety_per: Literal["scene", "pedestrian", "both"],
-        variety_error: Literal["steps", "positions"],
-        variety_weight: NonNegativeFloat,
-        batch_size: PositiveInt,
-        iterations: NonNegativeInt,
-        discriminator_steps: PositiveInt,
-        generator_lr: PositiveFloat,
-        discriminator_lr: PositiveFloat,
-        clip: PositiveFloat | None,
-        average: Fraction,
-        validate_every: PositiveInt | None,
-    ) -> None:
-        super().__init__()
-        if noise >= hidden:
-            raise UserError(
-                f"model.noise={noise} is part of the decoder's state: it must be below model.hidden={hidden}."
-            )
-        self.noise, self.noise_per = noise, noise_per
-        self.heading_aligned, self.speed_jitter = heading_aligned, speed_jitter
-        self.variety, self.variety_weight = variety, variety_weight
-        self.variety_per, self.variety_error = variety_per, variety_error
-        self.batch_size, self.iterations, self.discriminator_steps = batch_size, iterations, discriminator_steps
-        self.generator_lr, self.discriminator_lr = generator_lr, discriminator_lr
-        self.clip, self.average = clip, average
-        self.monitor = Monitor(validate_every) if validate_every else None
+def as_roughly_real(logits: Tensor) -> Tensor:
+    """The cross-entropy with a label between 0.7 and 1.2, which is drawn once for all."""
+    return F.softplus(logits) - (0.7 + 0.5 * torch.rand((), device=logits.device)) * logits
 
-        self.generator = Generator(spec.predicted, embedding, hidden, mlp_width, noise, pooling, pooling_width, pooled)
-        pools = pooling_width if discriminator == "global" else None
-        self.discriminator = Discriminator(embedding, discriminator_hidden, mlp_width, pools, discriminator_relu)
+
+class SocialGAN(Model):
+    def __init__(self, spec: CrowdSpec, settings: Settings) -> None:
+        super().__init__()
+        self.settings = s = settings
+        if s.noise >= s.hidden:
+            raise UserError(
+                f"model.noise={s.noise} is part of the decoder's state: it must be below model.hidden={s.hidden}."
+            )
+        self.generator = Generator(spec.predicted, s)
+        pools = s.pooling_width if s.discriminator == "global" else None
+        self.discriminator = Discriminator(
+            s.embedding, s.discriminator_hidden, s.mlp_width, pools, s.discriminator_relu
+        )
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
                 nn.init.kaiming_normal_(layer.weight)
@@ -195,13 +183,13 @@ class SocialGAN(Model):
     def heading(self, batch: Batch) -> Tensor:
         """(P, 2): the direction that each pedestrian's coordinates call east."""
         walked = batch.past[:, -1] - batch.past[:, -3:][:, 0]
-        angle = torch.atan2(walked[:, 1], walked[:, 0]) * self.heading_aligned
+        angle = torch.atan2(walked[:, 1], walked[:, 0]) * self.settings.heading_aligned
         return torch.stack([angle.cos(), angle.sin()], 1)
 
     def draw_noise(self, draws: int, batch: Batch) -> Tensor:
-        if self.noise_per == "pedestrian":
-            return torch.randn(draws, len(batch.scene), self.noise, device=self.device)
-        return torch.randn(draws, len(batch.sizes), self.noise, device=self.device)[:, batch.scene]
+        if self.settings.noise_per == "pedestrian":
+            return torch.randn(draws, len(batch.scene), self.settings.noise, device=self.device)
+        return torch.randn(draws, len(batch.sizes), self.settings.noise, device=self.device)[:, batch.scene]
 
     def forecast(self, draws: int, batch: Batch, heading: Tensor) -> Tensor:
         return self.generator.decode(
@@ -214,17 +202,19 @@ class SocialGAN(Model):
 
     def augmented(self, batch: Batch) -> Batch:
         """Each scene at another scale, and mirrored half of the time."""
-        if not self.speed_jitter:
+        if not self.settings.speed_jitter:
             return batch
         size, side = torch.randn(2, len(batch.sizes), device=self.device)
-        scale = (self.speed_jitter * size).exp()[:, None] * torch.stack([torch.ones_like(side), side.sign()], 1)
+        scale = (self.settings.speed_jitter * size).exp()[:, None] * torch.stack(
+            [torch.ones_like(side), side.sign()], 1
+        )
         return batch._replace(
             past=batch.past * scale[batch.scene, None], future=batch.future * scale[batch.scene, None]
         )
 
     def errors(self, steps: Tensor, truth: Tensor) -> Tensor:
         """(K, P, steps, 2) to (K, P): the code's squared error of the displacements, or the paper's distance."""
-        if self.variety_error == "steps":
+        if self.settings.variety_error == "steps":
             return (steps - truth).square().sum(3).mean(2)
         return (steps - truth).cumsum(2).norm(dim=3).mean(2)
 
@@ -232,16 +222,18 @@ class SocialGAN(Model):
         """Errors (K, P) to each pedestrian's best draw, or its scene's, or both: (1 or 2, P)."""
         by_scene = errors.new_zeros(len(errors), len(batch.sizes)).index_add_(1, batch.scene, errors)
         best = {"scene": by_scene.argmin(0)[batch.scene], "pedestrian": errors.argmin(0)}
-        return torch.stack([draws for per, draws in best.items() if self.variety_per in (per, "both")])
+        return torch.stack([draws for per, draws in best.items() if self.settings.variety_per in (per, "both")])
 
     @override
     def phases(self, train: Crowd) -> list[Phase]:
-        generator = adam(self.generator, lr=self.generator_lr)
-        discriminator = adam(self.discriminator, lr=self.discriminator_lr)
-
-        def bce(batch: Batch, logits: Tensor, real: bool) -> Tensor:
-            label = (0.7 + 0.5 * torch.rand((), device=self.device)) * real  # one draw for all
-            return ((F.softplus(logits) - label * logits) * batch.present).sum() / batch.present.sum()
+        s = self.settings
+        generator, discriminator = (
+            adam(self.generator, lr=s.generator_lr),
+            adam(self.discriminator, lr=s.discriminator_lr),
+        )
+        game = Game(s, self.discriminator, discriminator, batching="apart")
+        if game.objective and s.objective == "non_saturating":
+            game.objective = replace(game.objective, on_real=as_roughly_real, fooling=as_roughly_real)
 
         def unpack(batch: Batch) -> tuple[Batch, Tensor, Tensor]:
             batch = self.augmented(batch)
@@ -251,14 +243,13 @@ class SocialGAN(Model):
             batch, heading, truth = unpack(batch)
             with torch.no_grad():
                 fake = self.forecast(1, batch, heading)[0]
-            on_real, on_fake = (self.discriminator(batch, heading, steps) for steps in (truth, fake))
-            loss = bce(batch, on_real, real=True) + bce(batch, on_fake, real=False)
-            descend(discriminator, loss)
-            return {"discriminator": loss}
+            return game.train_discriminator(
+                partial(self.discriminator, batch, heading), truth, fake, present=batch.present
+            )
 
         def train_generator(batch: Batch) -> Losses:
             batch, heading, truth = unpack(batch)
-            context, noise = self.generator.encode(batch, heading), self.draw_noise(self.variety, batch)
+            context, noise = self.generator.encode(batch, heading), self.draw_noise(s.variety, batch)
             # Only the best sample and the last get a gradient, so only those are decoded with one.
             with torch.no_grad():
                 errors = self.errors(self.generator.decode(batch, heading, context, noise), truth)
@@ -267,11 +258,11 @@ class SocialGAN(Model):
             best, last = decoded[:-1], decoded[-1]
             # A mean within each scene, and a sum over the scenes.
             variety = (self.errors(best, truth).mean(0) * batch.present / batch.sizes[batch.scene]).sum()
-            with frozen(self.discriminator):
-                adversarial = bce(batch, self.discriminator(batch, heading, last), real=True)
-            descend(generator, adversarial + self.variety_weight * variety, clip=self.clip)
+            judge = partial(self.discriminator, batch, heading)
+            adversarial = game.generator_loss(judge, truth, last, present=batch.present)
+            descend(generator, adversarial + s.variety_weight * variety, clip=s.clip)
             return {"generator": adversarial, "variety": variety}
 
-        draw = partial(train.draw, self.batch_size)
-        updates = [Update(train_discriminator, draw, self.discriminator_steps), Update(train_generator, draw)]
-        return [Phase("joint", self.iterations, updates, [generator, discriminator], self.monitor, self.average)]
+        draw = partial(train.draw, s.batch_size)
+        updates = [Update(train_discriminator, draw, s.discriminator_steps), Update(train_generator, draw)]
+        return [s.phase("joint", updates, generator, discriminator)]

@@ -2,17 +2,20 @@
 paper's description, with GT-GAN's own networks and settings. Each trains only the networks that it names.
 """
 
+from dataclasses import replace
 from typing import override
 
 import torch
 from torch import Tensor
 
-from stgan_bench.contracts import Losses, Phase, Update
+from stgan_bench.contracts import Abilities, Losses, Phase, Update
+from stgan_bench.errors import UserError
+from stgan_bench.nn.adversary import Game
 from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.gaps import observed_mse, spline_filled
-from stgan_bench.nn.losses import as_fake, as_real
 from stgan_bench.tasks.series.models.gtgan import GTGAN
-from stgan_bench.tasks.series.windows import Windows
+from stgan_bench.tasks.series.models.gtgan.settings import Settings
+from stgan_bench.tasks.series.windows import Labelled, SeriesSpec, Windows
 
 OUTPUT_DEVIATION = 0.05  # of the VAE's Gaussian likelihood
 
@@ -25,23 +28,22 @@ class FlowOnly(GTGAN):
         return self.features
 
     def filled(self, x: Tensor) -> Tensor:
-        return (spline_filled(x) if self.gaps else x).permute(1, 2, 0)
+        return spline_filled(x) if self.gaps else x
 
     @override
-    def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
-        return self.flow_output(n, extra_times)
+    def fake(self, labels: Tensor, extra_times: Tensor | None = None) -> Tensor:
+        return self.flow_output(labels, extra_times).permute(2, 0, 1)
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        generator = adam(self.generator, lr=self.rates[1], betas=self.betas)
+        generator = adam(self.generator, lr=self.settings.generator_lr, betas=self.settings.betas)
 
-        def train_likelihood(x: Tensor) -> Losses:
-            loss = self.likelihood_loss(self.filled(x))
+        def train_likelihood(real: Labelled) -> Losses:
+            loss = self.likelihood_loss(self.filled(real.x).permute(1, 2, 0), real.label)
             descend(generator, loss)
             return {"likelihood": loss}
 
-        updates = [Update(train_likelihood, self.batches(train, self.batch_size))]
-        return [Phase("likelihood", self.schedule[1], updates, [generator], self.monitor, self.average)]
+        return [self.settings.phase("likelihood", [Update(train_likelihood, self.labelled_batches(train))], generator)]
 
 
 class NoAutoencoder(FlowOnly):
@@ -49,41 +51,48 @@ class NoAutoencoder(FlowOnly):
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        generator = adam(self.generator, lr=self.rates[1], betas=self.betas)
-        discriminator = adam(self.discriminator, lr=self.rates[2], betas=self.betas)
+        s = self.settings
+        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
+        game = Game(
+            s, self.discriminator, adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas), self.labelling
+        )
 
-        def train_both(x: Tensor) -> Losses:
-            fake = self.fake(len(x))
-            on_real, on_fake = self.judge(torch.cat([self.filled(x), fake.detach()], 2)).chunk(2, 2)
-            loss = as_real(on_real) + as_fake(on_fake)
-            descend(discriminator, loss, only_if=loss > self.discriminator_threshold)
-            adversarial = as_real(self.judge(fake))
-            descend(generator, adversarial + self.moment_loss(fake, x))
-            return {"discriminator": loss, "generator": adversarial}
+        def train_both(real: Labelled) -> Losses:
+            fake = self.fake(real.label)
+            losses = game.train_discriminator(
+                self.judge, self.centre(self.filled(real.x)), self.centre(fake), labels=real.label
+            )
+            adversarial = game.generator_loss(self.judge, None, self.centre(fake), labels=real.label)
+            descend(generator, adversarial + self.moment_loss(fake, real.x))
+            return losses | {"generator": adversarial}
 
-        updates = [Update(train_both, self.batches(train, self.batch_size))]
-        return [Phase("joint", self.schedule[1], updates, [generator, discriminator], self.monitor, self.average)]
+        return [s.phase("joint", [Update(train_both, self.labelled_batches(train))], generator, game.optimizer)]
 
 
 class AutoencoderOnly(GTGAN):
     """A VAE with the posterior N(u_i, I), where u is the encoder's output before its sigmoid."""
 
-    conditions = ()
+    can = Abilities()
+
+    def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
+        if settings.conditioning != "none":
+            raise UserError("Labels reach GT-GAN through its flow, which this ablation lacks.")
+        super().__init__(spec, settings)
 
     @override
-    def fake(self, n: int, extra_times: Tensor | None = None) -> Tensor:
-        return self.decode(torch.randn(self.window, self.hidden, n, device=self.device).sigmoid())
+    def fake(self, labels: Tensor, extra_times: Tensor | None = None) -> Tensor:
+        return self.decode(torch.randn(self.window, self.settings.hidden, len(labels), device=self.device).sigmoid())
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
-        autoencoder = adam(self.encoder, self.decoder, lr=self.rates[0])
+        s, autoencoder = self.settings, adam(self.encoder, self.decoder, lr=self.settings.autoencoder_lr)
 
         def train_autoencoder(x: Tensor) -> Losses:
             mean = self.encode(x).logit(1e-6)
-            error = observed_mse(self.decode((mean + torch.randn_like(mean)).sigmoid()), x.permute(1, 2, 0))
+            error = observed_mse(self.decode((mean + torch.randn_like(mean)).sigmoid()), x)
             kl = mean.square().sum(1).mean() / 2
             descend(autoencoder, self.features * error / (2 * OUTPUT_DEVIATION**2) + kl)
             return {"squared_error": error, "kl": kl}
 
-        updates = [Update(train_autoencoder, self.batches(train, self.batch_size))]
-        return [Phase("autoencoder", sum(self.schedule), updates, [autoencoder], self.monitor, self.average)]
+        phase = s.phase("autoencoder", [Update(train_autoencoder, self.batches(train, s.batch_size))], autoencoder)
+        return [replace(phase, iterations=s.autoencoder_iterations + s.iterations)]

@@ -1,24 +1,25 @@
-"""A GRU layer with a hand-written backward, for the small widths at which torch's is slow on a CPU.
+"""The twin of `recurrent.gru_layer`, for the small widths at which torch's is slow on a CPU.
 
 Tensors are (steps, groups, features, batch), so each gate is a contiguous block, and G independent GRUs
-advance together. There is no double backward.
+advance together.
 """
 
 from typing import Any, override
 
 import torch
-from torch import Tensor, nn
-from torch.autograd.function import once_differentiable
+from torch import Tensor
+
+from stgan_bench.nn.fast.twin import Gradients, Plain, first_order
 
 _times_tanh_slope = torch.ops.aten.tanh_backward.grad_input  # (g, n) -> g·(1 − n²)
 
 
-class _Scan(torch.autograd.Function):
-    """r, z = σ(W x + U h + b);  n = tanh(W x + b + r ⊙ (U h + b));  h' = (1 − z) ⊙ n + z ⊙ h."""
-
+class Scan(torch.autograd.Function):
     @staticmethod
     @override
-    def forward(ctx: Any, x: Tensor, w_in: Tensor, w_hidden: Tensor, b_in: Tensor, b_hidden: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, plain: Plain, x: Tensor, w_in: Tensor, w_hidden: Tensor, b_in: Tensor, b_hidden: Tensor
+    ) -> Tensor:
         steps, groups, _, batch = x.shape
         width = w_hidden.shape[-1]
         gates = torch.matmul(w_in, x)  # (T, G, 3H, B)
@@ -34,14 +35,15 @@ class _Scan(torch.autograd.Function):
             rz_t.sigmoid_()
             torch.add(minus_one, n_t.addcmul_(r_t, u_t, value=2).sigmoid_(), alpha=2, out=n_t)
             h = torch.lerp(n_t, h, z_t, out=h_t)
-        ctx.save_for_backward(x, w_in, w_hidden, gates, n, states)
+        ctx.plain = plain
+        ctx.save_for_backward(x, w_in, w_hidden, b_in, b_hidden, gates, n, states)
         return states[1:]
 
     @staticmethod
-    @once_differentiable
+    @first_order
     @override
-    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
-        x, w_in, w_hidden, gates, n, states = ctx.saved_tensors
+    def backward(ctx: Any, d_states: Tensor) -> Gradients:
+        x, w_in, w_hidden, _, _, gates, n, states = ctx.saved_tensors
         width, previous = w_hidden.shape[-1], states[:-1]
         r, z, u = gates.split(width, 2)
         # The slope of h' in each gate's input needs no recursion, so it is taken for all steps at once.
@@ -61,33 +63,12 @@ class _Scan(torch.autograd.Function):
                 d_hs[t - 1].addcmul_(d_hs[t], z_t).baddbmm_(back, d_gates_t)
 
         d_x = d_w_in = d_w_hidden = d_b_in = d_b_hidden = None
-        trains = any(ctx.needs_input_grad[1:])
+        trains = any(ctx.needs_input_grad[2:])
         if trains:
             d_w_hidden, d_b_hidden = (previous @ d_gates.mT).sum(0).mT, d_gates.sum(3).sum(0)
         torch.mul(d_n, d_h, out=d_u)  # the input reaches the candidate without passing r
         if trains:
             d_w_in, d_b_in = (x @ d_gates.mT).sum(0).mT, d_gates.sum(3).sum(0)
-        if ctx.needs_input_grad[0]:
+        if ctx.needs_input_grad[1]:
             d_x = w_in.mT @ d_gates
         return d_x, d_w_in, d_w_hidden, d_b_in, d_b_hidden
-
-
-def gru_scan(x: Tensor, *weights: Tensor) -> Tensor:
-    """(T, G, I, B) to (T, G, H, B), from a zero state. The weights are `nn.GRU`'s four, with G in front."""
-    return _Scan.apply(x, *weights)
-
-
-class GRU(nn.GRU):
-    """`nn.GRU`, batch first and from a zero state: cuDNN on a GPU, `gru_scan` on a CPU."""
-
-    def __init__(self, inputs: int, hidden: int, layers: int) -> None:
-        super().__init__(inputs, hidden, layers, batch_first=True)
-
-    @override
-    def forward(self, x: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
-        if x.is_cuda:
-            return super().forward(x)[0], None
-        x = x.permute(1, 2, 0).contiguous().unsqueeze(1)
-        for weights in self.all_weights:
-            x = gru_scan(x, *(weight.unsqueeze(0) for weight in weights))
-        return x.squeeze(1).permute(2, 0, 1), None

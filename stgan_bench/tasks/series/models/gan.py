@@ -1,0 +1,94 @@
+"""What the series GANs share: labels, gaps in fakes, and the usual pair of updates."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import override
+
+import torch
+from torch import Tensor
+
+from stgan_bench.contracts import Losses, Schedule, Update
+from stgan_bench.errors import UserError
+from stgan_bench.nn.adversary import Adversary, Game, Judge
+from stgan_bench.nn.descent import descend
+from stgan_bench.nn.gaps import with_gaps_of
+from stgan_bench.nn.labelling import Conditioning, Labelling
+from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
+from stgan_bench.tasks.series.windows import Conditions, Labelled, SeriesSpec, Windows
+
+
+class GANSettings(Schedule, Scaling, Adversary, Conditioning):
+    pass
+
+
+class SeriesGAN[Settings: GANSettings](SeriesModel):
+    def __init__(self, spec: SeriesSpec, settings: Settings, takes_gaps: bool = False) -> None:
+        super().__init__(spec, settings, takes_gaps)
+        self.settings, kind = settings, settings.conditioning
+        if (kind == "acgan" and not spec.labels) or (kind != "none" and settings.objective == "none"):
+            raise UserError(f"model.conditioning={kind} needs a discriminator, and data with labels (data.label=).")
+        names = tuple(map(str, range(settings.codes))) if kind == "infogan" else spec.labels * (kind != "none")
+        self.can = replace(self.can, labels=names, invents_labels=kind == "infogan")
+        self.labelling = Labelling(kind, len(names))
+
+    @abstractmethod
+    def fake(self, labels: Tensor) -> Tensor:
+        """A scaled window for each label. Without conditioning, the labels only count them."""
+
+    def any_labels(self, n: int) -> Tensor:
+        none = torch.zeros(n, dtype=torch.long, device=self.device)
+        return torch.randint_like(none, self.labelling.classes) if self.labelling.classes else none
+
+    @override
+    def generate(self, n: int) -> Tensor:
+        return self.fake(self.any_labels(n))
+
+    @override
+    def sample(self, n: int, context: Conditions | None = None) -> Tensor:
+        return self.in_real_units(
+            self.generate(n) if context is None or context.labels is None else self.fake(context.labels)
+        )
+
+    def noise(
+        self, labels: Tensor, per_step: int, per_sequence: int, draw: Callable[..., Tensor] = torch.randn
+    ) -> Tensor:
+        """(n, T, per_step + per_sequence), of which the second part stays the same along a sequence."""
+        fresh, lasting = (
+            draw(len(labels), *shape, device=self.device) for shape in ((self.window, per_step), (1, per_sequence))
+        )
+        return torch.cat([fresh, lasting.expand(-1, self.window, -1)], 2)
+
+    def labelled_batches(self, train: Windows) -> Callable[[], Labelled]:
+        """Scaled batches, with the labels that their fakes are to have."""
+        scaled = self.scaled(train)
+
+        def draw() -> Labelled:
+            x, labels = scaled.draw_labelled(self.settings.batch_size)
+            return Labelled(self.emphasised(x), self.labelling.for_fakes(labels))
+
+        return draw
+
+    def shown(self, x: Tensor, real: Labelled) -> Tensor:
+        """A real or a fake batch as the discriminator reads it: centred, and with the real one's gaps."""
+        return self.centre(with_gaps_of(real.x, x) if self.gaps else x)
+
+    def usual_updates(
+        self, train: Windows, game: Game, judge: Judge, generator: torch.optim.Optimizer, steps: int
+    ) -> list[Update]:
+        """So many steps of the discriminator, and then one of the generator, each on a batch of its own."""
+
+        def train_discriminator(real: Labelled) -> Losses:
+            with torch.no_grad():
+                fake = self.shown(self.fake(real.label), real)
+            return game.train_discriminator(judge, self.centre(real.x), fake, labels=real.label)
+
+        def train_generator(real: Labelled) -> Losses:
+            loss = game.generator_loss(
+                judge, self.centre(real.x), self.shown(self.fake(real.label), real), labels=real.label
+            )
+            descend(generator, loss)
+            return {"generator": loss}
+
+        draw = self.labelled_batches(train)
+        return [Update(train_discriminator, draw, steps), Update(train_generator, draw)]
