@@ -1,6 +1,6 @@
 """Times the benchmark on one thread. Run it on a quiet machine.
 
-    python scripts/bench.py [peers] [models] [metrics] [loaders] [commands] [large] [--device cuda]
+    python scripts/bench.py [peers] [models] [metrics] [loaders] [readers] [commands] [large] [--device cuda]
 
 A yardstick (y) is one forward and backward pass of nn.GRU(24, 24, 3) on a (24, 128, 24) input, on one CPU thread.
 Each case runs in a process of its own, so that its peak memory is its own.
@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -131,6 +132,40 @@ def loading(settings: str, device: torch.device) -> Timings:
     yield "loading again", once(lambda: load_data(node))
 
 
+def own_table(kind: str, rows: int) -> pd.DataFrame:
+    random, index = np.random.default_rng(0), np.arange(rows)
+    times = pd.Timestamp("2020-01-01") + pd.to_timedelta(
+        index * (10 if kind == "series" else 60 * 1440 / rows), "min"
+    ).round("s")
+    ends = dict(
+        zip(("source", "target"), random.integers(rows // 10 if kind == "graph" else 100, size=(2, rows)), strict=True)
+    )
+    places = dict(
+        zip(("start_lat", "start_lng", "end_lat", "end_lng"), 40 + random.random((4, rows)).round(5) / 20, strict=True)
+    )
+    match kind:
+        case "series":
+            return pd.DataFrame(
+                {"time": times} | {f"x{n}": random.normal(size=rows).cumsum().round(3) for n in range(10)}
+            )
+        case "trajectories":
+            return pd.DataFrame(
+                {"frame": index % 40 + index // 40 * 6, "id": index // 40, "x": index % 40 / 2, "y": index // 40 % 9}
+            )
+        case "graph" | "links":
+            return pd.DataFrame(ends | {"time": times})
+    return pd.DataFrame({"started_at": times, "ended_at": times} | places)
+
+
+def reading(kind: str, device: torch.device) -> Timings:
+    """A user's CSV file of the usual size, and one of ten times that."""
+    with tempfile.TemporaryDirectory() as folder:
+        node = compose.settings("data", [f"data=custom_{kind}", f"data.path={folder}/a.csv"])["data"]
+        for rows in (20_000, 200_000):
+            own_table(kind, rows).to_csv(node["path"], index=False)
+            yield f"{rows:,} rows", median(lambda: load_data(node), 0)
+
+
 def command(words: str, device: torch.device) -> Timings:
     with tempfile.TemporaryDirectory() as folder:
         run = [sys.executable, "-m", "stgan_bench", *words.split()]
@@ -179,6 +214,7 @@ def sections() -> dict[str, tuple[Callable[[str, torch.device], Timings], list[s
             loading,
             [f"data={name}" for name, node in catalogue.entries("data").items() if "path" not in node],
         ),
+        "readers": (reading, list(SIZES)),
         "commands": (
             command,
             ["--help", "train --help", "list", "data data=goog", "train model=copula data=goog preset=quick"],

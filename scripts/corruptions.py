@@ -59,8 +59,9 @@ def corruptions(data: SeriesData) -> dict[str, NDArray]:
 
 
 def scores(data: SeriesData, samples: NDArray, names: Sequence[str]) -> dict[str, float]:
+    """Of samples that are rounded and clipped as a model's are."""
     scorer = Scorer(TASK, data, names, CPU)
-    return {metric.name: score for metric, score in scorer.score(scorer.metrics, samples, "test")}
+    return {metric.name: score for metric, score in scorer.score(scorer.metrics, data.spec.conform(samples), "test")}
 
 
 def matrix(name: str, metrics: Sequence[str]) -> tuple[dict[str, tuple[float, float]], dict[str, dict[str, float]]]:

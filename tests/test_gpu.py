@@ -6,6 +6,7 @@ import torch
 from support import CPU, MODELS, TRAINED, Heard, dataset, interrupt_at, planned, tiny, weights
 
 from stgan_bench import events
+from stgan_bench.config import catalogue
 from stgan_bench.nn.cuda_graph import Replayed
 from stgan_bench.runner import stored
 from stgan_bench.runner.config import Machine
@@ -28,6 +29,20 @@ def test_graph_replay_matches_eager_steps(model, task, preset, tmp_path):
             runs[-1].validate_only()
     assert not [note for note in heard.notes if "without a CUDA graph" in note]
     torch.testing.assert_close(runs[0].model.state_dict(), runs[1].model.state_dict(), atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("objective", ["wasserstein_gp", "relativistic"])
+@pytest.mark.parametrize(
+    ("model", "task"), [pair for pair in TRAINED if "objective" in catalogue.entry("model", pair[0])]
+)
+def test_a_penalty_and_a_paired_objective_replay_too(model, task, objective, tmp_path):
+    """cuDNN's recurrent kernels have no second derivative, and a paired loss reads another pass's outputs."""
+    states = []
+    for graphs in ("true", "false"):
+        settings = [*tiny(model, task, 8), f"model.objective={objective}", *ON_GPU, f"trainer.cuda_graphs={graphs}"]
+        (run := planned(tmp_path / graphs, *settings)).validate_only()
+        states.append(run.model.state_dict())
+    torch.testing.assert_close(*states, atol=2e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize(("model", "task"), TRAINED)

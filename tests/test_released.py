@@ -65,7 +65,7 @@ def test_a_run_is_scored_again_to_the_same_values(name, study, tmp_path, monkeyp
     run, moved = stgan_bench.load_run(folder), {"data.path": own[0]} if own else {}
     if name != "example":  # its report was left out, and would be made again
         before = contents(folder)
-        assert run.score("quick", moved, progress=False) == old["scores"]
+        assert run.score(list(old["metrics"]), moved, progress=False) == old["scores"]
         assert contents(folder) == before
 
     (folder / "result.json").write_text(json.dumps(old | {"scores": {}, "metrics": {}}))

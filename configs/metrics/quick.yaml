@@ -1,4 +1,4 @@
-series: [distance, copy_rate, coverage, precision,
+series: [distance, copy_rate, coverage, precision, lost_columns,
          value_distance, increment_distance, spectrum_distance, correlation_distance]
 trajectories: [ade_scene, fde_scene, ade_pedestrian, fde_pedestrian, collision_rate, ade_mean, fde_mean]
 mobility: [distance, copy_rate, cpc_js_mixed, cpc_js_synthetic]

@@ -1,4 +1,4 @@
-series: [discriminative, detection, quick, forecast, forecast_last_step, tstr_accuracy]
+series: [discriminative, discriminative_gtgan, detection, quick, forecast, forecast_last_step, tstr_accuracy]
 trajectories: [quick]
 mobility: [quick, nrmse_js_mixed, nrmse_js_synthetic, weight_js_mixed, weight_js_synthetic,
            weight_distance_js_mixed, weight_distance_js_synthetic]

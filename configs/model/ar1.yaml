@@ -3,3 +3,7 @@ _about_: Independent AR(1) noise, with each feature's own distribution and smoot
 _revision_: 1
 _tasks_: [series]
 _baseline_: true
+
+scaling: standard  # of each feature, before the filter
+emphasis: innovations  # the filter along time
+emphasis_scores: true  # whether the filtered values become normal scores

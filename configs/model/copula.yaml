@@ -3,3 +3,7 @@ _about_: A Gaussian copula over the flattened window
 _revision_: 1
 _tasks_: [series]
 _baseline_: true
+
+scaling: quantile_normal  # of each feature
+emphasis: none  # a filter along time: none, innovations or whitening
+emphasis_scores: false  # whether the filtered values become normal scores

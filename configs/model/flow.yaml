@@ -9,6 +9,7 @@ scaling: quantile_normal  # of each feature: minmax, standard, quantile_uniform 
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 width: ${preset:32, 128, 128}  # of the hidden layers
 blocks: ${preset:1, 3, 3}  # residual blocks
 log_sigma: [-1.5, 1.6]  # the mean and deviation of ln σ in training

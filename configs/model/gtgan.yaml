@@ -9,6 +9,7 @@ scaling: ${preset:quantile_uniform, quantile_normal, minmax}  # of each feature:
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 centred: ${preset:false, true, false}  # every network's input is moved to around 0, and scaled
 hidden: ${preset:12, 24, 24}  # the width of the recurrent states
 encoder_solver: ${preset:midpoint, midpoint, rk4}  # midpoint or rk4

@@ -9,6 +9,7 @@ scaling: ${preset:quantile_uniform, quantile_uniform, minmax}  # of each feature
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 cell: lstm  # gru_dt and gru_d take gaps
 hidden: ${preset:32, 64, 100}  # the width of the recurrent states
 noise: ${preset:8, 4, 5}  # the size of the noise

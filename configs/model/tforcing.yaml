@@ -9,6 +9,7 @@ scaling: ${preset:quantile_normal, quantile_normal, minmax}  # of each feature: 
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 cell: gru  # or lstm; gru_dt and gru_d take gaps
 hidden: ${preset:32, 96, 24}  # the width of the recurrent states
 layers: ${preset:1, 1, 3}  # of each recurrent stack

@@ -9,6 +9,7 @@ scaling: ${preset:quantile_uniform, quantile_uniform, minmax}  # of each feature
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 noise: ${preset:32, 100, 100}  # the size of the noise
 channels: ${preset:16, 32, 64}  # the width of the convolutions
 shuffle: 1  # the largest shift of the phase shuffle

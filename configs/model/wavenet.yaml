@@ -9,6 +9,7 @@ scaling: ${preset:quantile_normal, quantile_normal, minmax}  # of each feature: 
 emphasis: none  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
+emphasis_scores: false  # whether the filtered values become normal scores
 channels: ${preset:24, 64, 32}  # the width of the convolutions
 components: ${preset:2, 4, 4}  # of the Gaussian mixture
 batch_size: ${preset:32, 64, 128}  # examples in each update

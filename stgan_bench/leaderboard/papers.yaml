@@ -14,7 +14,8 @@ folds:
 
 figures:
   sines:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.012, predictive: 0.097}
+    - {model: TimeVAE, source: Yuan and Qiao 2024, discriminative: 0.041, predictive: 0.093}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.012, predictive: 0.097}
     - {model: TimeGAN, source: Jeon et al. 2022, discriminative: 0.011, predictive: 0.093}
     - {model: RCGAN, source: Jeon et al. 2022, discriminative: 0.022, predictive: 0.097}
     - {model: Diffusion-TS, source: Yuan and Qiao 2024, discriminative: 0.006, predictive: 0.093, context_fid: 0.006, correlational: 0.015}
@@ -24,6 +25,7 @@ figures:
     - {model: WaveNet, source: Jeon et al. 2022, discriminative: 0.158, predictive: 0.117}
     - {model: WaveGAN, source: Jeon et al. 2022, discriminative: 0.277, predictive: 0.134}
   stocks:
+    - {model: TimeVAE, source: Yuan and Qiao 2024, discriminative: 0.145, predictive: 0.039}
     - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.077, predictive: 0.04}
     - {model: TimeGAN, source: Jeon et al. 2022, discriminative: 0.102, predictive: 0.038}
     - {model: RCGAN, source: Jeon et al. 2022, discriminative: 0.196, predictive: 0.04}
@@ -34,7 +36,8 @@ figures:
     - {model: WaveNet, source: Jeon et al. 2022, discriminative: 0.232, predictive: 0.042}
     - {model: WaveGAN, source: Jeon et al. 2022, discriminative: 0.217, predictive: 0.041}
   energy:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.221, predictive: 0.312}
+    - {model: TimeVAE, source: Yuan and Qiao 2024, discriminative: 0.499, predictive: 0.292}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.221, predictive: 0.312}
     - {model: TimeGAN, source: Jeon et al. 2022, discriminative: 0.236, predictive: 0.273}
     - {model: RCGAN, source: Jeon et al. 2022, discriminative: 0.336, predictive: 0.292}
     - {model: Diffusion-TS, source: Yuan and Qiao 2024, discriminative: 0.122, predictive: 0.25, context_fid: 0.089, correlational: 0.856}
@@ -44,14 +47,15 @@ figures:
     - {model: WaveNet, source: Jeon et al. 2022, discriminative: 0.397, predictive: 0.311}
     - {model: WaveGAN, source: Jeon et al. 2022, discriminative: 0.363, predictive: 0.307}
   etth1:
+    - {model: TimeVAE, source: Yuan and Qiao 2024, discriminative: 0.209, predictive: 0.126}
     - {model: TimeGAN, source: Yuan and Qiao 2024, discriminative: 0.114, predictive: 0.124, context_fid: 0.3, correlational: 0.21}
     - {model: Diffusion-TS, source: Yuan and Qiao 2024, discriminative: 0.061, predictive: 0.119, context_fid: 0.116, correlational: 0.049}
   sines data.drop=0.3:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.363, predictive_all: 0.099}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.363, predictive_all: 0.099}
   sines data.drop=0.5:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.372, predictive_all: 0.101}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.372, predictive_all: 0.101}
   sines data.drop=0.7:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.278, predictive_all: 0.088}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.278, predictive_all: 0.088}
   stocks data.drop=0.3:
     - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.251, predictive_all: 0.021}
   stocks data.drop=0.5:
@@ -59,11 +63,11 @@ figures:
   stocks data.drop=0.7:
     - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.23, predictive_all: 0.02}
   energy data.drop=0.3:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.333, predictive_all: 0.066}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.333, predictive_all: 0.066}
   energy data.drop=0.5:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.317, predictive_all: 0.064}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.317, predictive_all: 0.064}
   energy data.drop=0.7:
-    - {model: GT-GAN, source: Jeon et al. 2022, discriminative: 0.325, predictive_all: 0.076}
+    - {model: GT-GAN, source: Jeon et al. 2022, discriminative_gtgan: 0.325, predictive_all: 0.076}
   eth:
     - {model: SGAN-20V-20, source: the model zoo of Gupta et al. 2018, ade_scene: 0.71, fde_scene: 1.29}
     - {model: SGAN-20VP-20, source: the model zoo of Gupta et al. 2018, ade_scene: 0.77, fde_scene: 1.39}

@@ -5,7 +5,9 @@ A slow feature moves by a hundredth of its range in a step, so a network that se
 - `innovations` keeps the first value, and then (xₜ − ρxₜ₋₁) / √(1 − ρ²), where ρ is the feature's lag-one correlation.
 - `whitening` keeps the window's mean, and multiplies the rest by the inverse root of its covariance along time.
 
-Both leave a rough feature nearly as it is.
+Both leave a rough feature nearly as it is. Filtered values have heavy tails, since a sensor mostly stands still and
+sometimes jumps, and a network that starts from Gaussian noise learns that slowly. So they can be turned into normal
+scores.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,6 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from stgan_bench.nn.gaps import bridged
+from stgan_bench.nn.scaling import Scaler
 
 type Filter = Literal["innovations", "whitening"]
 MAX_VALUES = 2**24  # in the matrices of all features
@@ -29,7 +32,7 @@ class Emphasis(nn.Module):
     there: Tensor  # (D, T, T)
     back: Tensor
 
-    def __init__(self, kind: Filter, window: int, features: int, gain: float, floor: float) -> None:
+    def __init__(self, kind: Filter, window: int, features: int, gain: float, floor: float, scores: bool) -> None:
         """Of `whitening`: `gain` is the deviation that it gives the rest, and it stretches by at most
         gain / `floor`."""
         super().__init__()
@@ -39,6 +42,8 @@ class Emphasis(nn.Module):
         self.register_buffer("mixing", torch.eye(features))
         for name in ("there", "back"):
             self.register_buffer(name, torch.zeros(features, window, window))
+        # One scaler for the first step, which may hold the level, and one for the others.
+        self.first, self.rest = (Scaler("quantile_normal", features) if scores else None for _ in range(2))
 
     def fit(self, rows: Tensor, chunks: Callable[[], Iterable[Tensor]]) -> None:
         self.mean.copy_(rows.nanmean(0))
@@ -87,17 +92,33 @@ class Emphasis(nn.Module):
         Straight lines would make every step next to a gap look smaller than it is.
         """
         x = self._standard(x)
+        if not x.isnan().any():
+            return x
         prior = _along_time(self._recursion().float(), torch.randn_like(x) @ self.mixing)
         return torch.where(x.isnan(), prior + bridged(x - prior, self.persistence), x)
 
+    def filtered(self, x: Tensor) -> Tensor:
+        """A gap stays a gap. An innovation needs the value before it too."""
+        missing = x.isnan()
+        if self.kind == "innovations":
+            missing[:, 1:] |= x[:, :-1].isnan()
+            return _along_time(self.there, self._standard(x).nan_to_num()).masked_fill(missing, torch.nan)
+        return _along_time(self.there, self._whole(x)).masked_fill(missing, torch.nan)
+
     @override
-    def forward(self, x: Tensor, has_gaps: bool = False) -> Tensor:
-        """A gap stays a gap."""
-        if not has_gaps:
-            return _along_time(self.there, self._standard(x))
-        return _along_time(self.there, self._whole(x)).masked_fill(x.isnan(), torch.nan)
+    def forward(self, x: Tensor) -> Tensor:
+        u = self.filtered(x)
+        return (
+            torch.cat([self.first(u[:, :1].double()), self.rest(u[:, 1:].double())], 1)
+            if self.first and self.rest
+            else u
+        )
 
     def inverse(self, emphasised: Tensor) -> Tensor:
+        if self.first and self.rest:
+            emphasised = torch.cat(
+                [self.first.inverse(emphasised[:, :1]), self.rest.inverse(emphasised[:, 1:])], 1
+            ).float()
         return self.mean + self.deviation * _along_time(self.back, emphasised)
 
     def inverse_at(self, times: Tensor, between: Tensor, emphasised: Tensor) -> Tensor:

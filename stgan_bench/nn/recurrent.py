@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from itertools import batched
 from typing import Any, override
 
 import torch
@@ -50,6 +51,24 @@ class GRU(nn.GRU):
         for weights in self.all_weights:
             x = gru_scan(x, *(weight.unsqueeze(0) for weight in weights))
         return x.squeeze(1).permute(2, 0, 1), None
+
+
+class TwoWayGRU(nn.GRU):
+    """Each layer reads both directions of the one below: (B, T, inputs) to (B, T, 2·hidden)."""
+
+    def __init__(self, inputs: int, hidden: int, layers: int) -> None:
+        super().__init__(inputs, hidden, layers, batch_first=True, bidirectional=True)
+
+    @override
+    def forward(self, x: Tensor) -> Tensor:  # type: ignore[override]
+        if x.is_cuda:
+            return _by_torch(super().forward, x)[0]
+        x = x.permute(1, 2, 0)
+        for directions in batched(self.all_weights, 2, strict=True):
+            weights = (torch.stack(pair) for pair in zip(*directions, strict=True))
+            forwards, backwards = gru_scan(torch.stack([x, x.flip(0)], 1), *weights).unbind(1)
+            x = torch.cat([forwards, backwards.flip(0)], 1)
+        return x.permute(2, 0, 1).contiguous()
 
 
 class LSTM(nn.LSTM):

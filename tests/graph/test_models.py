@@ -36,8 +36,8 @@ def test_the_penalty_on_embeddings_equals_that_on_one_hots():
     mixed = torch.rand(3, 5, 60).softmax(2).requires_grad_()
     (gradient,) = torch.autograd.grad(critic(mixed @ critic.table()).sum(), mixed, create_graph=True)
     both = (
-        (gradient.square().sum((0, 2)).sqrt() - 1).square().mean(),
-        critic.penalty(mixed @ critic.table(), critic.table()),
+        gradient.square().sum(),
+        critic.squared_slopes(mixed @ critic.table(), critic.table()).sum(),
     )
     weights = [critic.down, critic.cell.gates.weight, critic.head.weight]
     torch.testing.assert_close(*([loss, *torch.autograd.grad(loss, weights)] for loss in both))

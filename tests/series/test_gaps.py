@@ -6,15 +6,14 @@ import torch
 import torchcde
 from support import CPU, changed_by_each_update, dataset, planned, prepared, scored, tiny
 
-from stgan_bench.contracts import Export
 from stgan_bench.errors import UserError
 from stgan_bench.nn.gaps import interpolated, spline_filled
 from stgan_bench.nn.stepwise import Stepwise
 from stgan_bench.runner.run import Run
 from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import Cutting, SeriesData
-from stgan_bench.tasks.series.task import TASK
-from stgan_bench.tasks.series.windows import Conditions
+from stgan_bench.tasks.series.task import TASK, SeriesExport
+from stgan_bench.tasks.series.windows import Conditions, Labelled
 
 WITH_CELLS = ["timegan", "rcgan", "crnngan", "tforcing", "pforcing"]
 TAKE_GAPS = [
@@ -109,11 +108,10 @@ def test_with_real_gaps_samples_are_scored_under_real_masks():
 
 def test_gtgans_discriminator_cannot_tell_by_the_gaps():
     """What was generated inside a gap never reaches it, and gets no gradient."""
-    model, x = prepared(*tiny("gtgan"), "data.drop=0.3")[0], holey(12, 8, 2).float()
-    real = x.permute(1, 2, 0)
-    fake = real.nan_to_num(99).requires_grad_()
-    shown = model.as_observed(fake, x)
-    torch.testing.assert_close(shown, model.as_observed(real, x))
+    model, real = prepared(*tiny("gtgan"), "data.drop=0.3", "model.joint_autoencoder=false")[0], holey(12, 8, 2).float()
+    fake, batch = real.nan_to_num(99).requires_grad_(), Labelled(real, torch.zeros(12))
+    shown = model.shown(fake, batch)
+    torch.testing.assert_close(shown, model.shown(real, batch))
     shown.sum().backward()
     assert ((fake.grad == 0) == real.isnan()).all()
 
@@ -128,10 +126,10 @@ def test_gtgan_is_sampled_at_any_times(tmp_path):
     torch.testing.assert_close(at(7.0, 0.0, 2.5, 3.0)[:, [0, 1, 3]], at()[:, [7, 0, 3]])
     near, between, on = at(2.9999, 2.5, 3.0).unbind(1)
     assert (near - on).abs().max() < (between - on).abs().max() / 100
-    TASK.export(model, data.spec, Export(2, tmp_path / "a.csv", times=[0.5, 7]))
+    TASK.export(model, data.spec, SeriesExport(2, tmp_path / "a.csv", times=[0.5, 7]))
     assert [line.split(",")[1] for line in (tmp_path / "a.csv").read_text().splitlines()[1:]] == ["0.5", "7"] * 2
     with pytest.raises(UserError, match="from 0 to 7"):
-        TASK.export(model, data.spec, Export(2, tmp_path / "a.csv", times=[8]))
+        TASK.export(model, data.spec, SeriesExport(2, tmp_path / "a.csv", times=[8]))
 
 
 @pytest.mark.usefixtures("no_plots")
@@ -140,14 +138,16 @@ def test_rcgan_learns_its_labels(tmp_path):
     run.validate_only()
     ends = []
     for label in "01":
-        TASK.export(run.model, run.data.spec, Export(400, tmp_path / "a.npy", label=label))
+        TASK.export(run.model, run.data.spec, SeriesExport(400, tmp_path / "a.npy", label=label))
         ends.append(np.load(tmp_path / "a.npy")[:, -1].mean())
     last, labels = run.data.windows("train")[:, -1], run.data.labels_at(run.data.starts["train"])
     real = last[labels == 1].mean() - last[labels == 0].mean()  # the higher band of frequencies has risen further
     assert ends[1] - ends[0] == pytest.approx(real, rel=0.6)
     with pytest.raises(UserError, match="needs a conditional model"):
         TASK.export(
-            prepared(*tiny("copula"), "data.classes=2")[0], run.data.spec, Export(1, tmp_path / "b.npy", label="1")
+            prepared(*tiny("copula"), "data.classes=2")[0],
+            run.data.spec,
+            SeriesExport(1, tmp_path / "b.npy", label="1"),
         )
 
 

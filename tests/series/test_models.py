@@ -12,7 +12,7 @@ from torch import nn
 
 import stgan_bench
 from stgan_bench.errors import UserError
-from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
+from stgan_bench.nn.cde import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow
 from stgan_bench.tasks.series.models.gtgan.gru_ode import GRUODE
 from stgan_bench.tasks.series.models.gtgan.noise import noise_path
@@ -109,7 +109,9 @@ def test_labels_are_learnt_and_exported(model, kind, tmp_path):
     settings |= {"model.iterations": 300, "model.validate_every": None}
     run = stgan_bench.train(model, "custom_series", settings, preset="quick", output_dir=tmp_path, progress=False)
     first, second = (run.sample(200, label=name).feature_0.mean() for name in (0, 1))
-    assert (abs(second - first) if kind == "infogan" else second - first) > 3
+    assert (
+        abs(second - first) if kind == "infogan" else second - first
+    ) > 1  # of 8. Without labels it is 0, give or take 0.4
     assert ("code" if kind == "infogan" else "label") in run.sample(2)
 
 

@@ -15,7 +15,7 @@ VARIANTS = [["preset=paper"], ["preset=standard"], ["model.pooling=each_step"], 
 
 def forecast(model, paths, sizes, **options):
     """With the same noise for everyone, so that only the inputs matter."""
-    model.draw_noise = lambda draws, batch: torch.ones(draws, len(batch.scene), model.noise)
+    model.draw_noise = lambda draws, batch: torch.ones(draws, len(batch.scene), model.settings.noise)
     return model.sample(2, pack(paths, sizes, 8, CPU, **options))
 
 
@@ -28,7 +28,7 @@ def test_parameter_counts():
 
 
 def test_pooling_equals_the_papers_formula(monkeypatch):
-    monkeypatch.setattr(pooling, "CACHED_VALUES", 50)  # several pieces
+    monkeypatch.setattr("stgan_bench.nn.fast.pairs.CACHED_VALUES", 50)  # several pieces
     torch.manual_seed(0)
     pool, pairs = pooling.Pooling(3, 4, 10, 5).double(), torch.as_tensor(pairs_of(SIZES))
     h, p = (torch.randn(8, width, dtype=torch.float64, requires_grad=True) for width in (4, 2))

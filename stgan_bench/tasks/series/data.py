@@ -118,7 +118,7 @@ class SeriesData(Dataset):
     def _columns(self) -> tuple[Column, ...]:
         """Also sets `outline`, where the data is a user's, and `private`, where that cannot protect every record."""
         blurred = self.own and not self.cutting.exact_bounds
-        records = self.owner[self.is_train] if self.whole_ids else np.flatnonzero(self.is_train)
+        self.records = records = self.owner[self.is_train] if self.whole_ids else np.flatnonzero(self.is_train)
         columns, outlines, exposed = [], [], not blurred or (len(self.longest) > 1 and not self.whole_ids)
         for name, values in zip(self.names, self.seen[self.is_train].T, strict=True):
             given, whose = values[~np.isnan(values)], records[~np.isnan(values)]
@@ -220,8 +220,8 @@ class SeriesData(Dataset):
             self.labels_at(self.starts["train"]),
         )
         rows, starts, labels = (torch.as_tensor(part, device=device) for part in parts)
-        knots = None if self.outline is None else torch.as_tensor(self.outline, device=device)
-        return Windows(rows, starts, self.window, labels, knots)
+        private = () if self.outline is None else (self.outline, self.records)
+        return Windows(rows, starts, self.window, labels, *(torch.as_tensor(part, device=device) for part in private))
 
     @override
     def describe(self) -> dict[str, str]:

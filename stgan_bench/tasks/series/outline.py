@@ -22,6 +22,8 @@ def common(values: NDArray, records: NDArray) -> NDArray:
 
 def outline(values: NDArray, records: NDArray) -> NDArray | None:
     """The values at evenly spaced quantiles, from the lower bound to the upper. None if too few records have any."""
+    if not len(values):
+        return None
     atoms = common(values, records)
     rare = ~np.isin(values, atoms)
     shares = np.unique(values[~rare], return_counts=True)[1]

@@ -81,7 +81,7 @@ class Series(Task[SeriesData, NDArray]):
 
     @override
     def real(self, data: SeriesData, split: Split) -> NDArray:
-        return data.spec.conform(data.windows(split)) if data.own else data.windows(split)
+        return data.spec.conform(data.windows(split))
 
     @override
     def read_samples(self, data: SeriesData, path: Path) -> Any:
@@ -135,6 +135,13 @@ class Series(Task[SeriesData, NDArray]):
                 f"It has collapsed, or misses the data: its samples come near {scores['coverage']:.0%} of the "
                 f"held-out windows, where real ones reach {real['coverage']:.0%}."
             )
+        if "precision" in scores and scores["precision"] < real["precision"] / 2:
+            flags["imprecise"] = (
+                f"Many samples are unlike the data: {scores['precision']:.0%} lie near a held-out window, where "
+                f"{real['precision']:.0%} of real ones do."
+            )
+        if lost := scores.get("lost_columns"):
+            flags["lost column"] = f"It has lost {lost:.0f} of the features: they are constant, or out of range."
         return flags
 
 

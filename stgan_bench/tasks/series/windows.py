@@ -75,6 +75,7 @@ class Windows:
     length: int
     labels: Tensor  # (N,); all 0 if the data has none
     outline: Tensor | None = None  # (K, D) quantiles that give away no record of a user's data, to fit a scaler on
+    records: Tensor | None = None  # (R,), with an outline: the record that each row belongs to
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -92,6 +93,11 @@ class Windows:
 
     def chunks(self, size: int = 1024) -> Iterator[Tensor]:
         return (self[start : start + size] for start in range(0, len(self), size))
+
+    def at_most(self, values: int) -> Windows:
+        """Evenly spread ones. Windows that overlap tell nearly the same."""
+        stride = -(-len(self) * self.length * self.rows.shape[1] // values)
+        return replace(self, starts=self.starts[::stride], labels=self.labels[::stride])
 
     def over(self, rows: Tensor) -> Windows:
         return replace(self, rows=rows)

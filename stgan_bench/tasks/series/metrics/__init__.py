@@ -21,7 +21,7 @@ METRICS = (
            "Mean log ratio of the amplitude spectra. It sees noise and over-smoothing."),
     _sound("correlation_distance", distances.distances, "lower",
            "RMS gap between the cross-correlations of values and of changes, at lags 0 to 3."),
-    Metric("detection", detection.detection, "lower", real="validation", reading=
+    Metric("detection", detection.detection, "lower", real="validation", version=2, reading=
            "Accuracy minus 0.5 of boosted trees on unseen stretches of time. 0.5 means always told apart."),
     _sound("tstr_accuracy", detection.label_accuracy, "higher",
            "For data with labels: accuracy on real windows of a classifier trained on samples."),
@@ -33,10 +33,15 @@ METRICS = (
            "The share of held-out windows with a sample nearby. It falls when modes are missing."),
     _sound("precision", neighbours.coverage_and_precision, "higher",
            "The share of samples that lie near a held-out window."),
+    _sound("lost_columns", distances.lost_columns, "lower", held_out=False, reading=
+           "How many features vary in the data, but in the samples are constant or wholly at an end of its range."),
     _published("copy_rate", neighbours.copy_rate, "lower",
                "The share of samples that are near-copies of one training window."),
     _published("discriminative", judges.discriminative, "lower",
                "TimeGAN's score: |accuracy − 0.5| of small GRUs against training windows. Copying scores 0."),
+    _published("discriminative_gtgan", judges.discriminative_gtgan, "lower",
+               ("The same with the weaker judge that GT-GAN's paper has for Energy: "
+               "a third as wide as the data, 300 steps.")),
     _published("predictive", judges.predictive, "lower", real="train", reading=
                "TimeGAN's score: MAE of small GRUs, trained on samples, that predict the last feature."),
     _published("predictive_all", judges.trained_on_samples, "lower", real="train", reading=

@@ -37,7 +37,8 @@ def detection(trial: SeriesTrial) -> Scores:
     # In blocks, because neighbouring samples may overlap when they are cut from one series.
     tested = np.arange(len(samples)) * BLOCKS // len(samples) % 3 == 1
     sets = data.windows("train", WINDOWS), some(samples[~tested], WINDOWS), data.windows(trial.split), samples[tested]
-    real, fake, unseen_real, unseen_fake = (summaries(data.standardised(windows)) for windows in sets)
+    # Real windows are rounded and clipped as samples are, or that alone would tell them apart.
+    real, fake, unseen_real, unseen_fake = (summaries(data.standardised(data.spec.conform(x))) for x in sets)
     is_real = _classifier(np.concatenate([real, fake]), np.repeat([1, 0], [len(real), len(fake)]))
     return {"detection": (is_real(unseen_real).mean() - is_real(unseen_fake).mean()) / 2}
 

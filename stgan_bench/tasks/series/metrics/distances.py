@@ -74,3 +74,13 @@ def distances(trial: SeriesTrial) -> Scores:
     gaps = Summary.of(data.standardised(trial.samples)).gaps(held_out, train)
     ratios = [(gaps[name] + 1e-4) / (real[name] + 1e-4) for name in gaps]  # exactly periodic data has no gap
     return gaps | {"distance": float(np.mean(ratios))}
+
+
+def lost_columns(trial: SeriesTrial) -> Scores:
+    """Values beyond the range have been clipped to its ends."""
+    real, (low, high) = trial.data.windows("train", LIMITS["validation"]), trial.data.spec.bounds
+
+    def is_lost(x: NDArray) -> NDArray:
+        return np.stack([np.ptp(x, (0, 1)) == 0, ((x <= low) | (x >= high)).all((0, 1))])
+
+    return {"lost_columns": int((is_lost(trial.samples) & ~is_lost(trial.data.spec.conform(real))).any(0).sum())}

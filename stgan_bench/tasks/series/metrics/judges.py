@@ -56,13 +56,13 @@ def _unit(trial: SeriesTrial, windows: NDArray) -> Tensor:
     return torch.as_tensor(trial.data.unit(windows), device=trial.device)
 
 
-def classifier_scores(real: Tensor, fake: Tensor, steps: int = CLASSIFIER_STEPS) -> Tensor:
+def classifier_scores(real: Tensor, fake: Tensor, steps: int = CLASSIFIER_STEPS, narrowing: int = 2) -> Tensor:
     """|accuracy − 0.5| of each judge, on its own random fifth of two equally large sets."""
     count, features, device = len(real), real.shape[2], real.device
     windows, cut = torch.cat([real, fake]), int(0.8 * count)
     order = torch.rand(JUDGES, 2, count, device=device).argsort(2)
     order[:, 1] += count
-    judges = Judges(features, max(features // 2, 1), 1).to(device)
+    judges = Judges(features, max(features // narrowing, 1), 1).to(device)
     is_real = (torch.arange(2 * BATCH, device=device) < BATCH).float().expand(1, JUDGES, 1, -1)
 
     def logits(index: Tensor) -> Tensor:
@@ -80,10 +80,17 @@ def classifier_scores(real: Tensor, fake: Tensor, steps: int = CLASSIFIER_STEPS)
     return (right.float().mean(1) - 0.5).abs()
 
 
-def discriminative(trial: SeriesTrial) -> Scores:
+def _real_and_fake(trial: SeriesTrial) -> tuple[Tensor, Tensor]:
     real = trial.data.windows("train", len(trial.samples))
-    fake = some(trial.samples, len(real))
-    return {"discriminative": classifier_scores(_unit(trial, real), _unit(trial, fake)).mean().item()}
+    return _unit(trial, real), _unit(trial, some(trial.samples, len(real)))
+
+
+def discriminative(trial: SeriesTrial) -> Scores:
+    return {"discriminative": classifier_scores(*_real_and_fake(trial)).mean().item()}
+
+
+def discriminative_gtgan(trial: SeriesTrial) -> Scores:
+    return {"discriminative_gtgan": classifier_scores(*_real_and_fake(trial), steps=300, narrowing=3).mean().item()}
 
 
 def _forecaster(label: str, train: Tensor, inputs: slice, targets: slice) -> Callable[[Tensor], float]:

@@ -3,8 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Literal, override
 
+import numpy as np
+import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
@@ -16,8 +19,11 @@ from stgan_bench.nn.gaussian import Gaussian
 from stgan_bench.nn.scaling import Scaler
 from stgan_bench.nn.settings import Group
 from stgan_bench.nn.stepwise import Stepwise
+from stgan_bench.tasks.series.outline import LEVELS, outline
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
+KEPT_VALUES, FITTED_VALUES = 2**26, 2**22  # of emphasised windows, which are no views of the rows
+CACHED_STEPS = 1536
 type Kind = Literal["minmax", "standard", "quantile_uniform", "quantile_normal"]
 
 
@@ -26,6 +32,7 @@ class Scaling(Group):
     emphasis: Filter | Literal["none"] = "none"
     emphasis_gain: PositiveFloat = 0.5
     emphasis_floor: PositiveFloat = 0.01
+    emphasis_scores: bool = False
 
 
 class SeriesModel(Model):
@@ -43,33 +50,37 @@ class SeriesModel(Model):
         self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps
         self.scaler, self.emphasis = Scaler(how.scaling, spec.features), None
         if how.emphasis != "none" and spec.features * spec.window**2 <= MAX_VALUES:
-            self.emphasis = Emphasis(how.emphasis, spec.window, spec.features, how.emphasis_gain, how.emphasis_floor)
+            self.emphasis = Emphasis(
+                how.emphasis, spec.window, spec.features, how.emphasis_gain, how.emphasis_floor, how.emphasis_scores
+            )
         self.bounded = self.scaler.bounded and not self.emphasis  # the scaled data lies in [0, 1]
 
     @override
     def prepare(self, train: Windows) -> None:
         self.scaler.fit(train.rows if train.outline is None else train.outline)
         if self.emphasis:  # which centres each feature
-            self.emphasis.fit((scaled := self.scaled(train)).rows, scaled.chunks)
+            levels = train.over(self.scaler(train.rows))
+            self.emphasis.fit(levels.rows, levels.chunks)
+            _fit_scores(self.emphasis, levels.at_most(FITTED_VALUES))
             return
         for reader in self.modules():
             if isinstance(reader, Stepwise):  # the data's features come first among its inputs
                 reader.mean[: self.features] = self.centre(self.scaler(train.rows)).nanmean(0)[: len(reader.mean)]
 
     def scaled(self, train: Windows) -> Windows:
-        """Before any emphasis."""
-        return train.over(self.scaler(train.rows))
-
-    def emphasised(self, x: Tensor) -> Tensor:
-        return self.emphasis(x, self.gaps) if self.emphasis else x
+        levels = train.over(self.scaler(train.rows))
+        if not self.emphasis:
+            return levels
+        kept = levels.at_most(KEPT_VALUES)
+        rows = torch.cat([self.emphasis(x).flatten(0, 1) for x in kept.chunks()])
+        return Windows(rows, torch.arange(0, len(rows), self.window, device=self.device), self.window, kept.labels)
 
     def in_real_units(self, x: Tensor) -> Tensor:
         return self.scaler.inverse(self.emphasis.inverse(x) if self.emphasis else x)
 
     def batches(self, train: Windows, size: int) -> Callable[[], Tensor]:
         """Draws scaled batches, (size, T, D)."""
-        scaled = self.scaled(train)
-        return lambda: self.emphasised(scaled.draw(size))
+        return partial(self.scaled(train).draw, size)
 
     def squash(self, output: Tensor) -> Tensor:
         """An output layer's activation: a sigmoid where the scaled data lies in [0, 1]."""
@@ -78,6 +89,11 @@ class SeriesModel(Model):
     def centre(self, x: Tensor) -> Tensor:
         """Scaled data, moved from [0, 1] to [−1, 1] unless it is centred already."""
         return 2 * x - 1 if self.bounded else x
+
+    def cached_sizes(self, n: int) -> list[int]:
+        """Parts of `n` windows that stay in a CPU's cache, for a sampler that passes over them many times."""
+        size = n if self.device.type == "cuda" else max(CACHED_STEPS // self.window, 1)
+        return [min(size, n - done) for done in range(0, n, size)]
 
     @abstractmethod
     def generate(self, n: int) -> Tensor:
@@ -97,5 +113,24 @@ class SeriesModel(Model):
             stretch = (variance / (squares / (len(scaled) * self.window) + 1e-12)).sqrt()
         centre, stretch = (0 * mean, stretch / variance.sqrt().clamp_min(1e-6)) if standardise else (mean, stretch)
         windows = (centre + stretch * (interpolated(x, mean) - mean) for x in scaled.chunks())
-        gaussian.fit(self.emphasised(x).flatten(1) for x in windows)
+        gaussian.fit(x.flatten(1) for x in windows)
         self.weights_hold_records = len(train) <= len(gaussian.mean)  # so few span the covariance exactly
+
+
+def _fit_scores(emphasis: Emphasis, levels: Windows) -> None:
+    """On a user's data the knots are an outline, as the scaler's are."""
+    if not (emphasis.first and emphasis.rest):
+        return
+    filtered = emphasis.filtered(levels[:]).double()
+    for scaler, steps in ((emphasis.first, slice(1)), (emphasis.rest, slice(1, None))):
+        values = filtered[:, steps].flatten(0, 1)
+        if levels.records is not None:
+            whose = levels.records.unfold(0, levels.length, 1)[levels.starts, steps].flatten().cpu().numpy()
+            columns = ((column[~np.isnan(column)], whose[~np.isnan(column)]) for column in values.T.cpu().numpy())
+            told = [outline(*column) for column in columns]
+            values = values.new_tensor(
+                np.column_stack([np.full(LEVELS, np.nan) if knots is None else knots for knots in told])
+            )
+        # A feature with too few values to tell is taken to be normal.
+        normal = torch.special.ndtri(torch.linspace(0.001, 0.999, len(values)).to(values))[:, None]
+        scaler.fit(torch.where(values.isnan().all(0), normal, values))

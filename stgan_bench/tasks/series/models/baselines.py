@@ -11,22 +11,26 @@ from torch import Tensor
 from stgan_bench.contracts import Model
 from stgan_bench.nn.gaps import interpolated
 from stgan_bench.nn.gaussian import Gaussian
-from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
+from stgan_bench.tasks.series.models.base import Kind, Scaling, SeriesModel
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
+
+
+class Normal(Scaling):
+    scaling: Kind = "quantile_normal"
 
 
 class Copula(SeriesModel):
     """A Gaussian copula over the flattened window: each feature's own distribution, and linear dependence."""
 
-    def __init__(self, spec: SeriesSpec) -> None:
-        super().__init__(spec, "quantile_normal", takes_gaps=True)
+    def __init__(self, spec: SeriesSpec, settings: Normal) -> None:
+        super().__init__(spec, settings, takes_gaps=settings.emphasis == "none")
         self.gaussian = Gaussian(spec.window * spec.features)
 
     @override
     def prepare(self, train: Windows) -> None:
         super().prepare(train)
         # A value that many rows share narrows the normal scores, and the rarer values would become rarer still.
-        self.fit_gaussian(self.gaussian, train, standardise=train.outline is not None)
+        self.fit_gaussian(self.gaussian, train, standardise=train.outline is not None and not self.emphasis)
 
     @override
     def generate(self, n: int) -> Tensor:
@@ -37,8 +41,8 @@ class Copula(SeriesModel):
 class AR1(SeriesModel):
     """Noise through the inverse of the emphasis: what that filter earns with no network. Features are independent."""
 
-    def __init__(self, spec: SeriesSpec) -> None:
-        super().__init__(spec, Scaling(scaling="quantile_normal", emphasis="innovations"), takes_gaps=True)
+    def __init__(self, spec: SeriesSpec, settings: Scaling) -> None:
+        super().__init__(spec, settings, takes_gaps=True)
 
     @override
     def generate(self, n: int) -> Tensor:

@@ -5,7 +5,7 @@ Gaps are crossed by straight lines in the input, and left out of the loss.
 """
 
 import math
-from itertools import batched, pairwise
+from itertools import pairwise
 from typing import override
 
 import torch
@@ -22,7 +22,7 @@ from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
 LARGEST_SIGMA, SMALLEST_SIGMA, SPACING = 30.0, 0.003, 7
-FREQUENCIES, CACHED_STEPS = 8, 1536
+FREQUENCIES = 8
 
 
 class Settings(Schedule, Scaling):
@@ -77,10 +77,7 @@ class Denoiser(SeriesModel):
 
     @override
     def generate(self, n: int) -> Tensor:
-        size = n if self.device.type == "cuda" else max(CACHED_STEPS // self.window, 1)
-        return torch.cat([self._flow(len(part)) for part in batched(range(n), size, strict=False)]).view(
-            n, self.window, -1
-        )
+        return torch.cat([self._flow(size) for size in self.cached_sizes(n)]).view(n, self.window, -1)
 
     @override
     def phases(self, train: Windows) -> list[Phase]:

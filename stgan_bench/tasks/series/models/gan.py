@@ -65,7 +65,7 @@ class SeriesGAN[Settings: GANSettings](SeriesModel):
 
         def draw() -> Labelled:
             x, labels = scaled.draw_labelled(self.settings.batch_size)
-            return Labelled(self.emphasised(x), self.labelling.for_fakes(labels))
+            return Labelled(x, self.labelling.for_fakes(labels))
 
         return draw
 

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from stgan_bench.contracts import Abilities
 from stgan_bench.errors import UserError
+from stgan_bench.nn.cde import NeuralCDE
 from stgan_bench.nn.gaps import spline_filled
 from stgan_bench.tasks.series.models.gan import SeriesGAN
-from stgan_bench.tasks.series.models.gtgan.encoder import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow
 from stgan_bench.tasks.series.models.gtgan.gru_ode import Network
 from stgan_bench.tasks.series.models.gtgan.noise import noise_path

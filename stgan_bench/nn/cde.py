@@ -1,4 +1,4 @@
-"""GT-GAN's encoder: a neural controlled differential equation."""
+"""A neural controlled differential equation (Kidger et al., 2020), which reads a series in continuous time."""
 
 from typing import override
 

@@ -1,0 +1,1 @@
+"""Networks that know no task: they work on scaled windows, and each task adapts them once."""
