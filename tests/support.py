@@ -46,7 +46,9 @@ def tiny(model, task="series", iterations=6):
     settings = catalogue.entries("model")[model]
     short = [f"model.{key}={iterations}" for key in settings if key.endswith("iterations")]
     often = [f"model.{key}=2" for key in settings if key.endswith("_every")]
-    few = [f"model.{key}=500" for key in settings if key.endswith("walks")]
+    few = [f"model.{key}=500" for key in settings if key.endswith("walks")] + ["model.levels=20"] * (
+        "levels" in settings
+    )
     return [f"model={model}", "preset=quick", *TINY_DATA[task], *short, *often, *few]
 
 

@@ -1,6 +1,6 @@
 _target_: stgan_bench.tasks.series.models.baselines.Copula
 _about_: A Gaussian copula over the flattened window
-_revision_: 1
+_revision_: 2
 _tasks_: [series]
 _baseline_: true
 

@@ -4,8 +4,8 @@ _fidelity_: description
 _revision_: 2
 _tasks_: [demand]
 
-# ${preset:quick, standard, paper}; `paper` is our reading of the published description
-scaling: ${preset:centred, centred, minmax}  # of each feature: minmax, standard, quantile_uniform or quantile_normal
+# ${preset:quick, standard, paper}; `paper` has sizes of our own, since the published ones could not be checked
+scaling: ${preset:centred, centred, minmax}  # minmax, or centred: each cell less its mean
 history: ${preset:3, 3, 24}  # the slots that it reads
 filters: ${preset:[4], [8], [32, 16, 8, 4]}  # the generator has them in reverse
 dense: ${preset:64, 512, 256}  # the width of the encoders' dense layer

@@ -14,11 +14,11 @@ width: ${preset:16, 64, 64}  # of the transformer
 encoder_blocks: ${preset:1, 1, 2}  # of attention and an MLP
 decoder_blocks: ${preset:1, 1, 2}  # each of which adds a trend and a season
 levels: 500  # of noise
-sampling_steps: ${preset:8, 25, null}  # deterministic steps; null takes a random one through every level
+sampling_steps: ${preset:8, 20, null}  # deterministic steps; null takes a random one through every level
 lr: ${preset:1e-2, 3e-3, 8e-4}  # the highest learning rate
 lr_schedule: ${preset:cosine, cosine, plateau}  # after a warm-up
 patience: 2000  # updates without a better loss, after which `plateau` halves the rate
 batch_size: ${preset:32, 32, 128}  # examples in each update
-iterations: ${preset:400, 5000, 10000}  # of training
+iterations: ${preset:400, 4000, 10000}  # of training
 average: ${preset:0, 0.99, 0.9995}  # decay of the moving average of the weights; 0 keeps the last
 validate_every: null  # iterations between validation scores, which choose the weights

@@ -1,7 +1,7 @@
 _target_: stgan_bench.tasks.series.models.flow.Denoiser
 _about_: Ours, a diffusion model that corrects a Gaussian
 _fidelity_: ours
-_revision_: 1
+_revision_: 2
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; it has no paper, so `paper` trains for longer

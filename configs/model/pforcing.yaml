@@ -3,8 +3,8 @@ defaults:
   - _self_
 
 _about_: P-Forcing (Lamb et al., 2016), T-Forcing with a discriminator of its hidden states
-_fidelity_: paper
-_revision_: 1
+_fidelity_: description
+_revision_: 2
 professor_weight: ${preset:0.1, 0.1, 1}  # of the adversarial loss; 0 for none
 iterations: ${preset:300, 5000, 50000}  # of the last phase
 lr: ${preset:1e-2, 2e-3, 1e-4}  # learning rate

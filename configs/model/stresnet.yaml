@@ -5,7 +5,7 @@ _revision_: 2
 _tasks_: [demand]
 
 # ${preset:quick, standard, paper}
-scaling: ${preset:centred, centred, minmax}  # of each feature: minmax, standard, quantile_uniform or quantile_normal
+scaling: ${preset:centred, centred, minmax}  # minmax, or centred: each cell less its mean
 closeness: 3  # the latest frames that it reads
 period: 1  # frames from earlier days
 trend: 1  # frames from earlier weeks

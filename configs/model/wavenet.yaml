@@ -1,12 +1,12 @@
 _target_: stgan_bench.tasks.series.models.wavenet.WaveNet
 _about_: WaveNet (van den Oord et al., 2016), dilated causal convolutions
-_fidelity_: paper
-_revision_: 1
+_fidelity_: description
+_revision_: 2
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; no recipe was published for these data
 scaling: ${preset:quantile_normal, quantile_normal, minmax}  # of each feature: minmax, standard, quantile_uniform or quantile_normal
-emphasis: none  # a filter along time: none, innovations or whitening
+emphasis: ${preset:none, innovations, none}  # a filter along time: none, innovations or whitening
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
 emphasis_scores: false  # whether the filtered values become normal scores

@@ -1,4 +1,5 @@
-step_noise: [0, 1, 2, 4, 8]
+step_noise: [0, 2, 8, 16]
+emphasis: [innovations, whitening]
 instance_noise: {low: 0.0, high: 0.8}
 generator_lr: {low: 5e-4, high: 1e-2, log: true}
 discriminator_lr: {low: 5e-4, high: 1e-2, log: true}

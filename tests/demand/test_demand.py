@@ -112,3 +112,11 @@ def test_it_learns_a_tiny_problem(model, tmp_path):
     run = planned(tmp_path, *tiny(model, "demand", 200), *settings)
     assert run.execute().validation < planned(tmp_path, *tiny("last_value", "demand"), settings[0]).validate_only() / 2
     assert {file.stem for file in run.folder.plots.iterdir()} == {"maps", "curves", "losses"}
+
+
+def test_the_kl_term_pulls_the_codes_to_the_prior():
+    model, train, _ = prepared(*tiny("dgan", "demand"), "model.kl_weight=100", "model.kl_ramp=1")
+    model.iteration.fill_(1)
+    [update] = model.phases(train)[0].updates
+    first, *_, last = (update.step(update.draw())["kl"].item() for _ in range(20))
+    assert last < first / 2

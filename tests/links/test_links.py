@@ -172,3 +172,12 @@ def test_monthly_edges_give_one_snapshot_a_month(tmp_path):
     pd.DataFrame({"source": "a", "target": list("bcd") * 60, "date": months}).to_csv(tmp_path / "m.csv", index=False)
     snapshots = dataset("data=custom_links", f"data.path='{tmp_path}/m.csv'").snapshots
     assert snapshots.sum((1, 2)).tolist() == [6] * 30 + [0] + [6] * 30
+
+
+def test_training_reads_the_history_and_is_scored_on_what_follows(monkeypatch):
+    model, train, data = prepared(*tiny("gcngan", "links"))
+    run, generate, seen = train.latest(model.settings.window + 1), model.generate, []
+    monkeypatch.setattr(model, "generate", lambda history: seen.append(history) or 0 * generate(history))
+    losses = model.phases(train)[-1].updates[0].step(run)
+    torch.testing.assert_close(seen[0], run[:, :-1] / data.spec.cap)
+    torch.testing.assert_close(losses["squared_error"], (run[:, -1] / data.spec.cap).square().sum())

@@ -248,3 +248,8 @@ def test_the_hopper_follows_the_published_recipe(public):
     sample = np.load(public("mujoco/hopper_3000x24x14.npy"))[:300]
     ours = dataset("data=mujoco", "data.sequences=300").rows.reshape(sample.shape)
     np.testing.assert_allclose(ours, sample, atol=1e-5)
+
+
+def test_a_fake_gets_the_gaps_of_the_real_batch():
+    model, real = prepared(*tiny("rcgan"), "data.drop=0.3", "model.cell=gru_d")[0], holey(12, 8, 2).float()
+    assert model.shown(torch.rand(12, 8, 2), Labelled(real, torch.zeros(12))).isnan().equal(real.isnan())

@@ -16,6 +16,7 @@ from stgan_bench.nn.cde import NeuralCDE
 from stgan_bench.tasks.series.models.gtgan.flow import Flow
 from stgan_bench.tasks.series.models.gtgan.gru_ode import GRUODE
 from stgan_bench.tasks.series.models.gtgan.noise import noise_path
+from stgan_bench.tasks.series.models.timegan import supervised_loss
 from stgan_bench.tasks.series.windows import Conditions
 
 BRIEFLY = {
@@ -238,3 +239,19 @@ def test_baselines():
     drawn = copula.sample(20_000)
     torch.testing.assert_close(drawn.flatten(1).T.corrcoef(), real.flatten(1).T.corrcoef(), atol=0.15, rtol=0)
     torch.testing.assert_close(drawn.mean(0), real.mean(0), atol=0.01, rtol=0)
+
+
+def test_a_flow_that_spreads_the_data_out_is_more_likely(monkeypatch):
+    model, y = prepared(*tiny("gtgan"))[0], torch.randn(8, 12, 5)
+    losses = []
+    for log_det in (0, 2):
+        monkeypatch.setattr(
+            model.generator, "to_noise", lambda rows, *_, d=log_det: (rows, torch.tensor(1.0 * d), torch.zeros(()))
+        )
+        losses.append(model.likelihood_loss(y, model.any_labels(5)).item())
+    assert losses[1] == pytest.approx(losses[0] - 2)
+
+
+def test_timegans_supervisor_is_asked_for_the_next_step():
+    h = torch.randn(3, 6, 2)
+    assert supervised_loss(h, h.roll(-1, 1)) == 0 < supervised_loss(h, h)

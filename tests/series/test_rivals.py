@@ -50,7 +50,7 @@ def test_a_season_is_the_two_strongest_frequencies():
 
 @pytest.mark.parametrize("steps", ["null", 100])
 def test_both_samplers_draw_a_gaussian_from_its_exact_denoiser(steps, monkeypatch):
-    diffusion = prepared(*tiny("diffusion_ts"), f"model.sampling_steps={steps}")[0].diffusion
+    diffusion = prepared(*tiny("diffusion_ts"), f"model.sampling_steps={steps}", "model.levels=500")[0].diffusion
 
     def exact(x, k):
         kept = diffusion.kept[k.long()]

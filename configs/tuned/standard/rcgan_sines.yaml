@@ -6,3 +6,6 @@ model:
   iterations: 25000
   average: 0.998
   discriminator_lr: 2e-3
+  emphasis: none
+  generator_lr: 5e-4
+  validate_every: 1000

@@ -1,7 +1,7 @@
 """Diffusion-TS: Yuan and Qiao, "Diffusion-TS: Interpretable Diffusion for General Time Series Generation", ICLR 2024.
 
 Departures from the authors' code: one batch of twice the size stands for their two, and the weights are averaged at
-every update, at a decay that forgets as fast as theirs does at every tenth.
+every update, over the last 1,100 to 2,000 of them, where theirs spans 2,000.
 """
 
 import math

@@ -1,8 +1,8 @@
 """D-GAN: Saxena and Cao, "D-GAN: Deep Generative Adversarial Nets for Spatio-Temporal Prediction", 2019.
 
-This follows the published description: variational encoders of the demand and of external factors, a fusion of
-their codes, a generator, and a least-squares discriminator of (frames, code) pairs. The paper's sizes could not
-be checked and it has no code, so no reproduction is claimed. The encoder sees the history alone.
+This is built from descriptions and from a third party's adaptation, and claims no reproduction: variational encoders of
+the demand and of external factors, a fusion of their codes, a generator, and a least-squares discriminator of (frames,
+code) pairs. The sizes are ours. The encoder sees the latest slots alone, and the calendar is the only external.
 """
 
 from collections.abc import Sequence

@@ -6,6 +6,9 @@ adversarially on it. `protocol=offline` is the first author's later variant, tra
 Departures: online learning starts at the first validation snapshot; the critic is clipped straight after its
 step; one generated batch serves the critic's step and then the generator's; RMSProp's epsilon is outside the root.
 Under the `standard` recipes the critic hardly counts, on `mesh1` as on `ucsb`: the squared error trains the generator.
+
+`paper` takes the code's settings for UCSB on all data, with a critic of 1,024 where the paper has 512. Offline, we add
+fixed noise, an output that starts at the mean, and random batches.
 """
 
 from collections.abc import Sequence

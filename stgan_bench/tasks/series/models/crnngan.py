@@ -3,6 +3,7 @@
 Departures from the author's code: a network rests while its loss is below 70% of the other's, as intended there
 but not done; the discriminator has no dropout; inputs are centred on zero; feature matching is a mean over the
 batch; and the schedule counts iterations instead of epochs.
+The weight decay of `paper` is our choice.
 """
 
 from typing import Literal, override

@@ -3,6 +3,7 @@
 Each window is rescaled to its own range, and that range is generated first, as "fake attributes" with a critic of their
 own. Departures: a label is the only real attribute, and is given, not generated; windows have one length, so there are
 no stop flags; and the schedule counts iterations.
+Nothing was released for these data: four steps in a pass are our choice, and need not divide the window.
 """
 
 from collections.abc import Sequence

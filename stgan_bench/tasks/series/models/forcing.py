@@ -3,6 +3,8 @@ P-Forcing: Lamb et al., "Professor Forcing: A New Algorithm for Training Recurre
 
 The code behind these rows of TimeGAN's and GT-GAN's tables was not released, so the sizes are ours. The head is a
 Gaussian mixture, since with a squared error a sequence would be fixed by its first value. It starts from zeros.
+Gradients are clipped at 1. The likelihood is a mean over the features, so the professor's term weighs more than
+it would against their sum.
 """
 
 from typing import override

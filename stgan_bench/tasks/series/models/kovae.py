@@ -4,6 +4,7 @@ Koopman VAEs", ICLR 2024.
 This follows the authors' code, whose prior reads its own samples; `prior_reads=posterior` is the usual sequential
 bound. Departures: the Koopman matrix comes from the normal equations, not from QR; the schedule counts iterations; and
 with gaps the losses keep their scale. `gap_encoder=mask` is our cheaper stand-in for the neural CDE.
+With gaps, `paper` keeps the weights for regular data, where the code has 0.1 and 0.0005.
 """
 
 from typing import Literal, override

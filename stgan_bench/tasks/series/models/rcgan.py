@@ -1,10 +1,10 @@
 """RCGAN: Esteban, Hyland and Rätsch, "Real-valued (Medical) Time Series Generation with Recurrent Conditional GANs",
 2017.
 
-Departures: the discriminator takes one step for each of the generator's, as in the authors' experiments, where their
-code's default is five. The cells and their first weights are torch's, where theirs are TensorFlow's, with heads drawn
-from a truncated normal. The schedule counts iterations, not epochs. The tanh onto [−1, 1] is written as a sigmoid onto
-[0, 1].
+Departures: the discriminator takes one step for each of the generator's, as in the authors' settings for sines, where
+their code's default is five. The cells and their first weights are torch's, where theirs are TensorFlow's, with heads
+drawn from a truncated normal. The schedule counts iterations, not epochs. The tanh onto [−1, 1] is written as a sigmoid
+onto [0, 1].
 """
 
 from typing import Literal, override

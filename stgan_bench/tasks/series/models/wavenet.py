@@ -2,6 +2,7 @@
 
 Departures, for short windows of several features: a Gaussian mixture in place of the softmax over μ-law bins, and
 one run of dilations, just long enough to see the whole window.
+Gradients are clipped at 1.
 """
 
 from typing import override

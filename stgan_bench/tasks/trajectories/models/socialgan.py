@@ -1,9 +1,11 @@
 """SocialGAN: Gupta, Johnson, Fei-Fei, Savarese and Alahi, "Social GAN: Socially Acceptable Trajectories with
 Generative Adversarial Networks", CVPR 2018.
 
-`paper` is the recipe of the released checkpoints, with the ReLU on the discriminator's logit that often stops it
+`paper` is the reported recipe of a released checkpoint, with the ReLU on the discriminator's logit that often stops it
 from learning. Departures: batches are drawn with replacement, and a scene is encoded and pooled once for all
 its samples, which gives the same result.
+Every fold gets 7,500 iterations, where 200 epochs give 6,500 to 8,700. With pooling at each step, the best
+sample of each pedestrian is decoded again beside the others' best, which moves it a little.
 """
 
 from collections.abc import Callable

@@ -6,6 +6,7 @@ the paper's path), a logit at every step, reconstructions as the discriminator's
 shows it the data), and a moment loss. Departures from that code: time runs forwards, and `paper` solves the flow in six
 RK4 steps where the code is adaptive. On the authors' trained Energy weights, six steps miss the exact flow by 0.017,
 and 24 are needed; our model learns under the solver that it samples with.
+With gaps, `paper` keeps the schedules for regular data, where the code has others.
 """
 
 import math
@@ -30,9 +31,8 @@ class GTGAN(Networks):
         The latents' own likelihood differs by Σ log h_i, which does not depend on the flow.
         """
         y = y.mT  # (T, B, H)
-        time_channel = self.from_noise(torch.zeros_like(y[:, :1]), self.grid(), labels[:1])[
-            ..., -1:
-        ]  # one for the batch
+        few = len(labels) if self.labelling.classes else 1  # without labels, one serves the batch
+        time_channel = self.from_noise(torch.zeros_like(y[:, :few]), self.grid(), labels[:few])[..., -1:]
         rows = torch.cat([y, time_channel.expand(-1, y.shape[1], 1)], 2)
         probe = torch.randn_like(rows).sign()
         noise, log_det, kinetic = self.generator.to_noise(

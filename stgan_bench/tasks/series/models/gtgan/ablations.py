@@ -1,5 +1,8 @@
 """The three architectures that GT-GAN's paper compares it with. No code was released for them, so they follow the
 paper's description, with GT-GAN's own networks and settings. Each trains only the networks that it names.
+
+Our choices: the likelihood alone has splines across gaps, and the adversarial ablation straight lines and the moment
+loss. The VAE has an output deviation of 0.05, and trains for the iterations of both phases.
 """
 
 from dataclasses import replace
@@ -12,7 +15,7 @@ from stgan_bench.contracts import Abilities, Losses, Phase, Update
 from stgan_bench.errors import UserError
 from stgan_bench.nn.adversary import Game
 from stgan_bench.nn.descent import adam, descend
-from stgan_bench.nn.gaps import observed_mse, spline_filled
+from stgan_bench.nn.gaps import interpolated, observed_mse, spline_filled, with_gaps_of
 from stgan_bench.tasks.series.models.gtgan import GTGAN
 from stgan_bench.tasks.series.models.gtgan.settings import Settings
 from stgan_bench.tasks.series.windows import Labelled, SeriesSpec, Windows
@@ -59,10 +62,12 @@ class NoAutoencoder(FlowOnly):
 
         def train_both(real: Labelled) -> Losses:
             fake = self.fake(real.label)
-            losses = game.train_discriminator(
-                self.judge, self.centre(self.filled(real.x)), self.centre(fake), labels=real.label
+            x, shown = (
+                self.centre(interpolated(with_gaps_of(real.x, part), fake.new_zeros(())) if self.gaps else part)
+                for part in (real.x, fake)
             )
-            adversarial = game.generator_loss(self.judge, None, self.centre(fake), labels=real.label)
+            losses = game.train_discriminator(self.judge, x, shown, labels=real.label)
+            adversarial = game.generator_loss(self.judge, None, shown, labels=real.label)
             descend(generator, adversarial + self.moment_loss(fake, real.x))
             return losses | {"generator": adversarial}
 
