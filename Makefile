@@ -10,7 +10,7 @@ INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 GATE := outputs/regression
 BOARDS := outputs/leaderboards
 
-.PHONY: demo test lint regression regression-baseline leaderboard bench
+.PHONY: demo test lint regression regression-baseline leaderboard site bench
 
 demo: $(VENV)/.installed
 	$(BENCH) train model=timegan data=goog preset=quick metrics=standard
@@ -38,6 +38,10 @@ leaderboard: $(VENV)/.installed
 	$(BENCH) train experiment=published output_dir=outputs/published
 	$(BENCH) leaderboard output_dir=outputs/published out=$(BOARDS)/published
 	$(BIN)/python scripts/results.py
+
+site: $(VENV)/.developer
+	rm -rf outputs/site
+	$(BIN)/python scripts/build_site.py outputs/site
 
 bench: $(VENV)/.installed
 	$(BIN)/python scripts/bench.py

@@ -4,7 +4,7 @@ defaults:
 
 output_dir: outputs  # whose runs are listed
 merge: []  # more folders: other machines' outputs
-only: {model: [], data: [], metric: []}  # written model=a,b data=c metric=d
+only: {model: [], data: [], metric: [], task: [], preset: []}  # written model=a,b data=c metric=d
 
 hydra:
   help:

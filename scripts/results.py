@@ -42,7 +42,7 @@ def in_its_paper(board: Board, model: str) -> str:
 def lines(board: Board, models: tuple[str, ...] | None = None) -> Iterator[list[str]]:
     baseline = next(row for row in board.ranks if row.first.kind == "baseline")
     data = " ".join([board.data, *board.data_variant])
-    for row in board.rows:
+    for row in sorted(board.rows, key=lambda row: board.sign * row.scores[board.rank_by].mean):
         if row.first.kind == "model" and (not models or row.first.model in models):
             name = row.first.model + (f" ({', '.join(row.flags)})" if row.flags else "")
             minutes = max(sum(record.seconds.values()) for record in row.done) / 60

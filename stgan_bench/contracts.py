@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 import numpy as np
 import torch
@@ -18,6 +19,8 @@ from stgan_bench.io.digest import digest
 from stgan_bench.nn.settings import Fraction, Group
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.colorizer import ColorizingArtist
     from matplotlib.figure import Figure
 
 type Split = Literal["train", "validation", "test"]
@@ -196,6 +199,28 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Breakdown:
+    """Scores for each part of the data. The first score orders the parts, and the verdict names the weakest."""
+
+    by: str  # what one part is: a column, a place, a horizon
+    names: Sequence[str]
+    scores: Mapping[str, NDArray]  # by a metric's name, with a value for each part
+    facts: Mapping[str, NDArray] = field(default_factory=dict)  # what helps to read them, by its heading
+    shows_real_records: bool = False  # then only the report names its parts
+
+
+class Views[Data, Samples](Protocol):
+    """How a task's samples are shown: the module `plots` in its folder."""
+
+    def plots(self, data: Data, samples: Samples) -> Iterator[Plot]: ...
+
+    def breakdowns(self, data: Data, samples: Samples) -> Iterator[Breakdown]: ...
+
+    def glance(self, panel: Axes, data: Data, samples: Samples | None) -> ColorizingArtist | None:
+        """Draws the samples, or else the real data, in one small panel. Returns what needs a colour bar."""
+
+
+@dataclass(frozen=True)
 class Export:
     """What `sample` was asked for. A task that takes more extends it."""
 
@@ -267,8 +292,14 @@ class Task[Data: Dataset, Samples](ABC):
     @abstractmethod
     def export_splits(self, data: Data, folder: Path) -> None: ...
 
-    @abstractmethod
-    def plots(self, data: Data, samples: Samples) -> Iterator[Plot]: ...
+    @property
+    def views(self) -> Views[Data, Samples]:
+        """Imported late, since matplotlib is slow to load."""
+        return import_module("..plots", type(self).__module__)
+
+    def is_small(self, data: Data) -> bool:
+        """Whether the baselines take only seconds on it, and so are scored beside each run."""
+        return True
 
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         """What the scores show to be wrong, in words. A run that is flagged `copies` is not ranked."""

@@ -50,3 +50,33 @@ def page():
     skip_unless(browser, "no Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=browser).new_page(offline=True)
+
+
+@pytest.fixture(scope="module")
+def inspected(page):
+    """`inspected(file)` opens it on a phone and a desktop, light and dark, and leaves it open."""
+    faults = []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url[:80]))
+
+    def inspect(file):
+        for width in (390, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.goto("about:blank")
+            page.goto(file.as_uri())
+            for scheme, is_light in (("light", True), ("dark", False)):
+                page.emulate_media(color_scheme=scheme)
+                assert page.evaluate("document.documentElement.scrollWidth") <= width
+                assert ("255" in page.evaluate("getComputedStyle(document.body).backgroundColor")) == is_light
+            assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+            if width == 390:
+                assert not page.evaluate(
+                    "[...document.querySelectorAll('.scroll')].filter(box => box.scrollWidth > box.clientWidth + 1)"
+                    ".map(box => box.innerText.slice(0, 80))"
+                )
+        assert not faults
+        return page
+
+    return inspect

@@ -16,6 +16,7 @@ import torch
 from stgan_bench import events
 from stgan_bench.config import catalogue, compose
 from stgan_bench.config.overrides import override
+from stgan_bench.records.record import Record
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.parts import build_model, load_data
 from stgan_bench.runner.run import Run
@@ -31,6 +32,7 @@ TINY_DATA = {
     "graph": ["data=toy_graph", "data.nodes=60", "data.communities=3"],
     "links": ["data=toy_links", "data.size=5", "data.steps=40", "data.targets=2", "data.validation=1"],
 }
+NAMES = ["<script>", "=1+1", "a_b&c%", "$x$"]  # each means something to some format
 MODELS = [(name, task) for name, model in catalogue.entries("model").items() for task in model["_tasks_"]]
 TRAINED = [(name, task) for name, task in MODELS if not catalogue.entries("model")[name].get("_baseline_")]
 
@@ -170,3 +172,32 @@ def read_back(folder, *words):
     run = max(folder.glob("wandb/offline-run-*"))
     command = [sys.executable, "-m", "wandb", "leet", *words, str(run)]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def runs(model, scores, version=1, better="lower", **fields):
+    """A record for each score, with seeds from 0. `None` is a failed seed."""
+    shared = {
+        "task": "series",
+        "data": "stocks",
+        "preset": "standard",
+        "config_id": " ".join(fields.get("variant", [])),
+        "rank_by": "distance",
+    }
+    shared |= {
+        "data_hash": "h",
+        "values_hash": fields.get("data_hash", "h"),
+        "revision": "1.1",
+        "used": fields.get("started", "2027-01-01"),
+        "split": {"test": 1},
+        "code": "a",
+        "started": "2027-01-01",
+        "real": {"distance": 1},
+    }
+    shared |= {
+        "metrics": {"distance": {"version": version, "better": better, "reading": "How far."}},
+        "seconds": {"train": 10.0},
+    }
+    outcomes = [{"status": "failed"} if s is None else {"status": "done", "scores": {"distance": s}} for s in scores]
+    return [
+        Record(**{"model": model, "seed": seed} | shared | outcome | fields) for seed, outcome in enumerate(outcomes)
+    ]

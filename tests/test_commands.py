@@ -172,7 +172,7 @@ def test_a_built_wheel_runs_outside_the_checkout(tmp_path):
     subprocess.run(build, check=True, capture_output=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
     here = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path / "site")}}
-    (tmp_path / "site/stgan_bench/configs/model/copula.yaml").rename(
+    (tmp_path / "site/stgan_bench/configs/model/shuffle.yaml").rename(
         tmp_path / "site/stgan_bench/configs/model/shipped.yaml"
     )
     cli("train", "-m", "model=shipped", "preset=quick", *SINES, "wandb.mode=disabled", check=True, **here)

@@ -6,43 +6,18 @@ import shlex
 import numpy as np
 import pytest
 import results
-from support import cli, dataset
+from support import cli, dataset, runs
 
+from stgan_bench.cli.extras import extras
 from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import UserError
 from stgan_bench.leaderboard.build import Leaderboard
+from stgan_bench.leaderboard.chart import quality_against_time
 from stgan_bench.leaderboard.regression import compare
 from stgan_bench.leaderboard.rows import rows_of
-from stgan_bench.leaderboard.store import PUBLISHED, read_records, write_records
-from stgan_bench.records.record import Record
+from stgan_bench.leaderboard.store import PUBLISHED, Found, read_records, write_records
 
 HOSTILE = "=<img src=x onerror=\"document.title='run'\"> a_b & 5% | *c* \\input{x}"
-
-
-def runs(model, scores, version=1, better="lower", **fields):
-    """A record for each score, with seeds from 0. `None` is a failed seed."""
-    shared = {
-        "task": "series",
-        "data": "stocks",
-        "preset": "standard",
-        "config_id": " ".join(fields.get("variant", [])),
-        "rank_by": "distance",
-    }
-    shared |= {
-        "data_hash": "h",
-        "values_hash": fields.get("data_hash", "h"),
-        "revision": "1.1",
-        "used": fields.get("started", "2027-01-01"),
-        "split": {"test": 1},
-        "code": "a",
-        "started": "2027-01-01",
-        "real": {"distance": 1},
-    }
-    shared |= {"metrics": {"distance": {"version": version, "better": better}}, "seconds": {"train": 10.0}}
-    outcomes = [{"status": "failed"} if s is None else {"status": "done", "scores": {"distance": s}} for s in scores]
-    return [
-        Record(**{"model": model, "seed": seed} | shared | outcome | fields) for seed, outcome in enumerate(outcomes)
-    ]
 
 
 def ranking(*groups):
@@ -72,6 +47,39 @@ def test_ranks_ties_and_copies():
         ("1", "high"),
         ("2", "low"),
     ]
+
+
+def test_a_flagged_row_ranks_below_all_others_and_ties_with_none_of_them():
+    assert ranking(
+        runs("collapsed", [1.9, 2.0], flags={"collapsed": ""}),
+        runs("few", [0.1], flags={"few": ""}, kind="external"),
+        runs("sound", [1.9, 2.1]),
+    ) == [("1", "sound"), ("2", "collapsed"), ("", "few")]
+
+
+def test_one_seed_of_a_baseline_does_not_borrow_a_models_spread():
+    model = runs("a", [1.0, 1.5, 2.0, 2.5, 3.0])
+    assert ranking(model, runs("b", [3.0], kind="baseline")) == [("1", "a"), ("2", "b")]
+    assert ranking(model, runs("b", [2.5], kind="baseline")) == [("1=", "a"), ("1=", "b")]
+    assert ranking(model, runs("b", [3.0])) == [("1=", "a"), ("1=", "b")]
+
+
+@pytest.mark.parametrize(("seeds", "ranked"), [(1, "a"), (2, "a"), (3, "a hidden=8")])
+def test_a_variant_needs_three_seeds_to_take_the_rank_from_five(seeds, ranked):
+    variant = runs("a", [1.0] * seeds, validation=1, variant=["model.hidden=8"])
+    assert ranking(variant, runs("a", [2.0] * 5, validation=2))[0] == ("1", ranked)
+
+
+def test_a_published_baseline_gives_way_to_ones_own():
+    own, published = runs("copula", [3.0], kind="baseline"), runs("copula", [4.0], kind="baseline", published=True)
+    board = Leaderboard([*own, *published, *runs("a", [1.0]), *runs("a", [2.0], published=True)])
+    assert [(line[2], line[6]) for line in board.long_form()] == [("a", 1), ("a (published)", 2), ("copula", 3)]
+
+
+def test_the_chart_names_each_variant():
+    records = [record for n in (8, 16) for record in runs("a", [n], variant=[f"model.hidden={n}"], validation=n)]
+    [legend] = quality_against_time(Leaderboard(records).boards[0]).legends
+    assert [text.get_text() for text in legend.texts] == ["a hidden=8", "a hidden=16", "real data"]
 
 
 def test_validation_and_not_the_test_score_picks_the_variant():
@@ -113,7 +121,7 @@ def test_an_unfinished_newer_run_hides_no_finished_row_except_from_the_gate(stat
 
 def test_it_rebuilds_byte_for_byte_from_its_own_records_in_any_order(tmp_path):
     records = [*runs("a", [0.1, 0.7, 0.2]), *runs("b", [2, None]), *runs("copula", [3], kind="baseline")]
-    Leaderboard(records).write(tmp_path / "first", "pdf")
+    Leaderboard(records).write(tmp_path / "first", "pdf", extras(Found(records=records), tmp_path))
     for part, machine in enumerate(["one", "two"]):
         write_records(tmp_path / machine, random.Random(0).sample(read_records(tmp_path / "first"), 6)[part::2])
     cli("leaderboard", "merge=two,one", "out=second", "figures=pdf", cwd=tmp_path, check=True)
@@ -151,26 +159,6 @@ def test_names_stay_text(tmp_path):
     assert r"=\<img" in files["md"]
     assert r"a_b \& 5% \| \*c\* \\input{x}" in files["md"]
     assert r"a\_b \& 5\% \textbar{} {*}c{*} \textbackslash{}input\{x\}" in files["tex"]
-
-
-@pytest.mark.parametrize("width", [1400, 360])
-def test_the_page_sorts_fits_and_runs_no_names(page, width, tmp_path):
-    Leaderboard([*runs("b", [10.0]), *runs(HOSTILE, [2.0]), *runs("c", [9.0]), *runs("d", [None])]).write(tmp_path)
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto((tmp_path / "leaderboard.html").as_uri())
-
-    def names():
-        return page.locator("tbody th").all_text_contents()
-
-    assert names() == [HOSTILE, "c", "b", "d"]
-    for _ in range(2):
-        page.get_by_role("button", name="distance").click()
-    assert names() == ["b", "c", HOSTILE, "d"]
-    page.get_by_text("The command for each row").click()
-    assert page.get_by_text("stgan-bench train model=b data=stocks task=series preset=standard seed=0").is_visible()
-    assert page.title() == "stgan-bench leaderboard"
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
 
 
 STORED = runs("a", [1.9, 2.0, 2.1])

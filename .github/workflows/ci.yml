@@ -26,6 +26,10 @@ jobs:
         run: |
           python -m venv .venv
           .venv/bin/pip install --constraint constraints.txt --no-deps torch --index-url https://download.pytorch.org/whl/cpu
+      - name: Install LaTeX and a Chinese font, for the tests of tables and figures
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends texlive-latex-base texlive-latex-recommended fonts-wqy-microhei
       - run: make lint
       - run: make test
       - run: make regression

@@ -2,6 +2,7 @@
 _task_: demand
 _revision_: 1
 _offline_: toy_grid
+_baselines_: [historical_average, last_value]  # cheap enough to score beside each run
 minutes: 60  # in a slot
 horizon: 1  # slots ahead
 lookback_days: 7  # all that a forecast may see

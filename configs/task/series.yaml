@@ -2,6 +2,7 @@
 _task_: series
 _revision_: 1
 _offline_: goog  # offered when a download fails
+_baselines_: [copula, ar1]  # cheap enough to score beside each run
 window: 24
 holdout: true  # 0 trains on everything, as the papers do
 split: 0  # which of the 20 rotations of the split

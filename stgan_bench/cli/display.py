@@ -24,6 +24,7 @@ console = Console(markup=False, highlight=False, emoji=False)
 if not console.is_terminal:
     console.width = 200
 LINE_SECONDS = 10
+TONES = {"good": "green", "mixed": "yellow", "bad": "red"}
 
 
 def say(text: str, style: str = "") -> None:
@@ -128,6 +129,8 @@ def show_facts(facts: Mapping[str, str]) -> None:
 
 
 def show_result(record: Record, folder: Path) -> None:
+    from stgan_bench.records.verdict import Verdict
+
     scores = table("score", Column(record.model, justify="right"), Column("real data", justify="right"))
     for name, score in record.scores.items():
         style = "bold" if name == record.rank_by else None
@@ -135,14 +138,14 @@ def show_result(record: Record, folder: Path) -> None:
             f"{name} {record.metrics[name].arrow}", number(score), number(record.real.get(name)), style=style
         )
     console.print(scores)
-    for sentence in record.flags.values():
-        say(sentence, "yellow")
-    if not record.split["test"]:
-        say("Nothing was held out, so there are no held-out scores and the run is not ranked.")
     if record.real_records:
         parts = ", ".join(part for part in record.real_records if not part.startswith("plots/"))
         say(f"Real records are in this run's plots and in: {parts}. Share them only as you would the data.", "dim")
     training = "" if record.kind == "external" else f"Training took {record.seconds['train']:,.0f} s. "
     say(f"{training}Scoring took {record.seconds['eval']:,.0f} s. Peak memory: {record.peak_memory_mb:,} MB.")
+    verdict = Verdict.of(record)
+    say(f"\n{verdict.headline}", f"bold {TONES[verdict.tone]}")
+    for reason in verdict.reasons:
+        say(f"  {reason}")
     say(f"Run:    {near(folder)}")
     say(f"Report: {near(folder / 'report.html')}", "bold")

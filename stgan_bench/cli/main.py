@@ -19,6 +19,7 @@ COMMANDS = {
     "sample": ("Write synthetic data from a finished run", ""),
     "tune": ("Search a model's settings on the validation split", "model data task preset search"),
     "leaderboard": ("Build tables and a page from run records; check for regressions", ""),
+    "compare": ("Say whether two models, variants or runs really differ", ""),
     "runs": ("List every run, with its status, progress, score and folder", ""),
     "list": ("Show the tasks, models and data sets, and what fits what", ""),
     "data": ("Download and describe a data set; export its splits", "data task"),

@@ -16,6 +16,7 @@ from stgan_bench import events
 from stgan_bench.cli import display, job_table
 from stgan_bench.cli.arguments import as_typed
 from stgan_bench.cli.commands.leaderboard import show_tables
+from stgan_bench.cli.extras import extras
 from stgan_bench.cli.pool import Job, Pool
 from stgan_bench.cli.slots import slots_for
 from stgan_bench.config import compose
@@ -167,7 +168,7 @@ def _record_death(planned: Planned) -> None:
 def _show_leaderboard(output_dir: Path, plans: Sequence[Planned]) -> None:
     found = Found.in_(output_dir)
     leaderboard, folder = Leaderboard(found.records), output_dir / "leaderboards" / "local"
-    leaderboard.write(folder)
+    leaderboard.write(folder, extras=extras(found, folder))
     swept = {(planned.record.data_hash, planned.record.preset) for planned in plans}
     rows = [row for row in leaderboard.rows if (row.first.data_hash, row.first.preset) in swept]
     boards = [(table, table.board) for table in leaderboard.layouts if table.board]

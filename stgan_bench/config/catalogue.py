@@ -1,6 +1,7 @@
 """What can be chosen, read from the YAML files alone, so that looking is instant."""
 
 import importlib
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import yaml
 _PACKAGE = Path(__file__).resolve().parent.parent
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
 GROUPS = ("model", "data", "task", "preset", "metrics", "experiment", "search")
+_SETTING = re.compile(r"^(?:#(.*)\n)?(\w+):(?:.*? #(.*)|.*)$", re.MULTILINE)
 _user_dirs: list[Path] = []
 
 
@@ -53,16 +55,28 @@ def _parsed(text: bytes) -> dict[str, Any]:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
 
 
-def _read(file: Path) -> dict[str, Any]:
-    """A file's own keys, over those of the files that it extends."""
-    own = _parsed(file.read_bytes())
-    inherited: dict[str, Any] = {}
-    for entry in own.get("defaults", []):
+def _lineage(file: Path) -> Iterator[Path]:
+    """The files that it extends, and then itself."""
+    for entry in _parsed(file.read_bytes()).get("defaults", []):
         if isinstance(entry, str) and entry != "_self_":
             name = entry.partition("@")[0] + ".yaml"
             places = [CONFIGS / name[1:]] if name[0] == "/" else [file.parent / name, CONFIGS / file.parent.name / name]
-            inherited |= next((_read(place) for place in places if place.exists() and place != file), {})
-    return inherited | own
+            yield from next((_lineage(place) for place in places if place.exists() and place != file), [])
+    yield file
+
+
+def _read(file: Path) -> dict[str, Any]:
+    return {key: value for part in _lineage(file) for key, value in _parsed(part.read_bytes()).items()}
+
+
+def comments(group: str, name: str) -> dict[str, str]:
+    """What is said of each setting: at the end of its line, or else on the line above."""
+    found = {}
+    for file in _lineage(options(group)[name]):
+        for above, key, beside in _SETTING.findall(file.read_text(encoding="utf-8")):
+            if comment := (beside or above).strip():
+                found[key] = comment
+    return found
 
 
 def entry(group: str, name: str) -> dict[str, Any]:

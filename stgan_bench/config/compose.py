@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
@@ -106,6 +107,7 @@ def settings(root: str, overrides: Sequence[str], given: Mapping[str, Any] | Non
         data[key] = str(Path(data[key]).expanduser().absolute())
     if chosen.get("data"):
         _drop_other_tasks_keys(data, [*overrides, *plain])
+        data |= baselines(data["_task_"])
     return values
 
 
@@ -115,6 +117,21 @@ def _set(config: DictConfig, key: str, value: Any, root: str, overrides: Sequenc
     if name == key and not key.startswith("model.") and OmegaConf.select(config, name, default=absent) is absent:
         raise _unknown_key(name, root, overrides)
     OmegaConf.update(config, name, literal(value), merge=False, force_add=True)
+
+
+def model_at(name: str, task: str, preset: str) -> Values:
+    """A model's settings at a preset, without any tuned values."""
+    entry = {key: value for key, value in catalogue.entry("model", name).items() if key != "defaults"}
+    # By way of text, since Hydra's parser reads 1e-3 as a number and the catalogue's does not.
+    text = yaml.safe_dump({"preset": preset, "data": {"_task_": task}, "model": entry}, sort_keys=False)
+    values: Any = OmegaConf.to_container(OmegaConf.create(text), resolve=True)
+    return values["model"] | {"_name_": name}
+
+
+def baselines(task: str) -> Values:
+    """The note on a run's data that gives the settings of the baselines to score beside it."""
+    names = catalogue.entry("task", task).get("_baselines_", [])
+    return {"_baselines_": {name: model_at(name, task, "standard") for name in names}}
 
 
 def _drop_other_tasks_keys(data: Values, overrides: Sequence[str]) -> None:

@@ -22,7 +22,8 @@ TEXT_KEYS = (
     "data.path",
     "data.zones",
 )
-FILTERS = ("model", "data", "metric", "metrics")  # of the leaderboard and of `runs`
+SIDES = ("a", "b")  # of `compare`, which are text too
+FILTERS = ("model", "data", "metric", "metrics", "task", "preset")  # of the commands that have no config groups
 
 
 def literal(value: Any) -> Any:
@@ -83,7 +84,7 @@ def override(setting: str, groups: Sequence[str] = catalogue.GROUPS) -> str:
     key, equals, value = setting.partition("=")
     if not equals and not key.startswith("~"):
         raise UserError(f"'{setting}' is not a setting. Settings are written key=value, as in model=timegan.")
-    if key in TEXT_KEYS:
+    if key in (*TEXT_KEYS, *SIDES):
         return f"{key}={quoted(value[1:-1] if _in_quotes(value) else value)}"
     if key in FILTERS and not groups:  # Hydra would take these for config groups
         return f"only.{key.rstrip('s')}=[{','.join(map(quoted, value.strip('[]').split(',')))}]"

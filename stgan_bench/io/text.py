@@ -46,6 +46,11 @@ def for_latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
 
 
+def slug(text: str) -> str:
+    """For a label or an address."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-")
+
+
 def plain(name: str) -> str:
     """A column's name, without what people vary: case, spacing and a spreadsheet's guarding apostrophe."""
     return re.sub(r"[\s_-]+", "", name.casefold().removeprefix("'"))

@@ -1,11 +1,11 @@
-"""The leaderboard as CSV, Markdown and LaTeX."""
+"""The leaderboard as CSV and Markdown."""
 
 import csv
 import io
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from stgan_bench.io.text import for_latex, for_markdown, for_spreadsheet
+from stgan_bench.io.text import for_markdown, for_spreadsheet
 from stgan_bench.leaderboard.layout import LEGEND, Layout, Line
 from stgan_bench.leaderboard.rows import Row, Spread
 
@@ -59,17 +59,8 @@ def as_markdown(layouts: Sequence[Layout]) -> str:
     parts = [f"# Leaderboard\n\n{LEGEND}\n"]
     for table in layouts:
         parts.append(f"## {for_markdown(table.title)}\n")
-        parts.append(markdown_table(["rank", "model", *table.headings], [texts(line) for line in table.lines], 2))
+        unranked = int(not table.board)
+        head, *body = (line[unranked:] for line in (["rank", "model", *table.headings], *map(texts, table.lines)))
+        parts.append(markdown_table(head, body, 2 - unranked))
         parts += [f"{note}\n" for note in table.notes]
     return "\n".join(parts)
-
-
-def as_latex(layouts: Sequence[Layout]) -> str:
-    parts = [r"% Needs \usepackage{booktabs}"]
-    for table in layouts:
-        rows = [["rank", "model", *table.headings], *map(texts, table.lines)]
-        head, *body = (" & ".join(map(for_latex, row)) + r" \\" for row in rows)
-        parts += ["", r"\begin{table}", r"\centering", rf"\caption{{{for_latex(table.title)}}}"]
-        parts += [rf"\begin{{tabular}}{{ll{'r' * len(table.headings)}}}", r"\toprule", head, r"\midrule", *body]
-        parts += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
-    return "\n".join(parts) + "\n"

@@ -1,7 +1,7 @@
 """A board as lines of text cells. The terminal, Markdown, LaTeX and the page all show these."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -14,14 +14,20 @@ from stgan_bench.leaderboard.rows import Row, Spread
 
 LEGEND = (
     "± is the standard deviation over training seeds. = marks a tie: the difference is within two standard errors. "
-    "Of a model's variants, the best on validation is ranked. One that copies, or has too few samples, is not."
+    "Of a model's variants, the best on validation is ranked. A flagged row ranks below all others, and one that "
+    "copies, or has too few samples, is not ranked."
 )
+type Mark = Literal["best", "tied", ""]  # `tied` is with the best
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str
     value: float | None = None  # to sort by
+    spread: Spread | None = None  # of a score, for formats that choose their own decimals
+    mark: Mark = ""
+    rank: str = ""  # in a matrix
+    remark: str = ""
 
 
 @dataclass
@@ -32,6 +38,7 @@ class Line:
     cells: list[Cell]
     kind: Literal["run", "real", "paper"] = "run"
     command: str = ""
+    row: Row | None = None  # one that it shows
 
 
 @dataclass
@@ -41,7 +48,9 @@ class Layout:
     headings: list[str]  # of the cells
     lines: list[Line]
     notes: list[str] = field(default_factory=list)
-    board: Board | None = None
+    board: Board | None = None  # if it shows one alone
+    metrics: list[str] = field(default_factory=list)  # of that board, in the first cells
+    columns: list[Board] = field(default_factory=list)  # or else the boards that its cells are from
 
 
 @cache
@@ -55,16 +64,26 @@ def reported(board: Board) -> list[dict[str, Any]]:
     return papers()["figures"].get(" ".join([board.data, *same_data]), [])
 
 
-def spread_cell(spread: Spread | None, seeds: int = 0) -> Cell:
+def spread_cell(spread: Spread | None, seeds: int = 0, mark: Mark = "") -> Cell:
     if spread is None:
         return Cell("–")
     deviation = "" if spread.std is None else f" ± {number(spread.std)}"
-    fewer = f" (n={spread.seeds})" if spread.seeds < seeds else ""
-    return Cell(number(spread.mean) + deviation + fewer, spread.mean)
+    fewer = f"n={spread.seeds}" * (spread.seeds < seeds)
+    return Cell(number(spread.mean) + deviation + f" ({fewer})" * bool(fewer), spread.mean, spread, mark, remark=fewer)
 
 
-def _value(value: float | None) -> Cell:
-    return Cell(number(value), value)
+def marks(board: Board, metric: str) -> dict[Row, Mark]:
+    """A guard has no best: it is there to show what is wrong."""
+    info = board.metrics.get(metric)
+    groups = board.groups(metric) if info and info.better and not info.guard else []
+    if sum(map(len, groups)) < 2:
+        return {}
+    means = {row: score.mean for row in groups[0] if (score := board.score(row, metric))}
+    return {row: "best" if mean == means[groups[0][0]] else "tied" for row, mean in means.items()}
+
+
+def value_cell(value: float | None) -> Cell:
+    return spread_cell(None if value is None else Spread(value, None, 1))
 
 
 def _seeds(row: Row) -> Cell:
@@ -73,14 +92,13 @@ def _seeds(row: Row) -> Cell:
     return Cell(", ".join([str(len(row.done)), *others]), len(row.done))
 
 
-def _name(row: Row, board: Board) -> tuple[str, str]:
+def remark(row: Row, flags: bool = True) -> str:
     first = row.first
-    own_settings = [setting.removeprefix("model.") for setting in first.variant if setting not in board.data_variant]
     kind = {"baseline": ["baseline"], "external": ["made elsewhere"], "model": []}[first.kind]
-    remarks = [*kind, *(["published by stgan-bench"] if first.published else []), *row.flags]
+    remarks = [*kind, *["published by stgan-bench"] * first.published, *row.flags * flags]
     if row.superseded:
         remarks.append(f"revision {first.revision} in {first.config_id}, last used {first.used[:10]}")
-    return " ".join([first.model, *own_settings]), ", ".join(remarks)
+    return ", ".join(remarks)
 
 
 def layout(board: Board, only: Collection[str] = ()) -> Layout:
@@ -91,27 +109,27 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
     )
     variants = len({(row.first.model, row.first.published) for row in board.rows}) < len(board.rows)
     extras = [*["validation"] * variants, "seeds", "train s"]
-    lines = []
+    lines, marked = [], {name: marks(board, name) for name in shown}
     for row in board.rows:
         seconds = Cell("–") if row.train_seconds is None else Cell(f"{row.train_seconds:,.0f}", row.train_seconds)
-        cells = [spread_cell(board.score(row, name), len(row.done)) for name in shown]
+        cells = [spread_cell(board.score(row, name), len(row.done), marked[name].get(row, "")) for name in shown]
         cells += [*[spread_cell(row.validation)] * variants, _seeds(row), seconds]
         command = "" if row.first.kind == "external" else row.first.command([record.seed for record in row.records])
-        lines.append(Line(board.ranks.get(row, ""), *_name(row, board), cells, command=command))
+        lines.append(Line(board.ranks.get(row, ""), board.name(row), remark(row), cells, "run", command, row))
 
     blanks = [Cell("")] * len(extras)
     real = [board.real(name) for name in shown]
     if any(value is not None for value in real):
-        lines.append(Line("", "real data", "", [*map(_value, real), *blanks], "real"))
+        lines.append(Line("", "real data", "", [*map(value_cell, real), *blanks], "real"))
     notes = list(_notes(board))
     for figure in reported(board):
         if any(name in figure for name in shown):
-            cells = [*(_value(figure.get(name)) for name in shown), *blanks]
+            cells = [*(value_cell(figure.get(name)) for name in shown), *blanks]
             lines.append(Line("", figure["model"], f"as reported in {figure['source']}", cells, "paper"))
     if any(line.kind == "paper" for line in lines):
         notes.append(f"Reported figures come from other implementations. {papers()['caveats'][board.task]}")
     headings = [f"{name} {board.metrics[name].arrow}".strip() for name in shown]
-    return Layout(board.task, board.title, [*headings, *extras], lines, notes, board)
+    return Layout(board.task, board.title, [*headings, *extras], lines, notes, board, shown)
 
 
 def _notes(board: Board) -> Iterator[str]:
@@ -135,12 +153,24 @@ def fold_tables(boards: Sequence[Board]) -> Iterator[Layout]:
             rows: dict[tuple[str, str], dict[str, Row]] = {}
             for fold, board in by_fold.items():
                 for row in board.rows:
-                    rows.setdefault(_name(row, board), {})[fold] = row
+                    rows.setdefault((board.name(row), remark(row)), {})[fold] = row
             for metrics in study["metrics"] if len(by_fold) > 1 else []:
-                lines = [Line("", *label, _fold_cells(row, study["data"], metrics)) for label, row in rows.items()]
+                lines = [
+                    Line("", *label, _fold_cells(of, study["data"], metrics), row=next(iter(of.values())))
+                    for label, of in rows.items()
+                ]
                 lines.sort(key=lambda line: (line.cells[-1].value is None, line.cells[-1].value))
+                _mark_lowest(lines)
                 title = f"{name} · {preset} · {' / '.join(metrics)}"
-                yield Layout(folds[0].task, title, [*study["data"], "average"], lines)
+                yield Layout(folds[0].task, title, [*study["data"], "average"], lines, columns=[*by_fold.values()])
+
+
+def _mark_lowest(lines: Sequence[Line]) -> None:
+    for column, cells in enumerate(zip(*(line.cells for line in lines), strict=True)):
+        lowest = min((cell.value for cell in cells if cell.value is not None), default=None)
+        for line, cell in zip(lines, cells, strict=True):
+            if lowest is not None and cell.value == lowest:
+                line.cells[column] = replace(cell, mark="best")
 
 
 def _fold_cells(rows: dict[str, Row], folds: Sequence[str], metrics: Sequence[str]) -> list[Cell]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from stgan_bench.records.record import MetricInfo, Record
@@ -87,6 +87,15 @@ class Row:
         return sorted({flag for record in self.done for flag in record.flags})
 
     @property
+    def tier(self) -> int:
+        """A flagged row stands below all that are not, and one that is barred below those."""
+        return 2 if self.is_barred else int(bool(self.flags))
+
+    def over_seeds(self, spread: Spread) -> Spread:
+        """A baseline is not trained, so one seed of it does not spread as a model's seeds do."""
+        return replace(spread, std=0.0) if spread.std is None and self.first.kind == "baseline" else spread
+
+    @property
     def is_barred(self) -> bool:
         """From a rank: it copies, or has too few samples."""
         return bool({"copies", "few"} & set(self.flags))
@@ -109,7 +118,17 @@ def rows_of(records: Iterable[Record], earlier: bool = False) -> list[Row]:
         for row in others:
             row.superseded = True
         rows += [shown, *others] if earlier else [shown]
-    return rows
+    return _each_baseline_once(rows)
+
+
+def _each_baseline_once(rows: list[Row]) -> list[Row]:
+    """A published baseline gives way to the user's own run of it."""
+
+    def key(row: Row) -> tuple[str, ...]:
+        return row.first.task, row.first.data, row.first.values_hash, row.first.model, row.variant
+
+    own = {key(row) for row in rows if row.first.kind == "baseline" and row.done and not row.first.published}
+    return [row for row in rows if not (row.first.published and key(row) in own)]
 
 
 def _row(records: list[Record]) -> Row:

@@ -1,11 +1,11 @@
 """Where run records are found: in run folders, and beside a leaderboard that was built from them."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from stgan_bench.errors import Damaged, UserError, describe, unknown
+from stgan_bench.errors import Damaged, UserError, describe
 from stgan_bench.io.atomic import write_text
 from stgan_bench.records.record import Record
 
@@ -32,7 +32,7 @@ class Found:
         return found
 
     def add(self, source: Path) -> None:
-        """From a leaderboard's folder, an output folder, or any folder of runs."""
+        """From a leaderboard's folder, an output folder, a run's folder, or any folder of runs."""
         source = source.expanduser()
         if not source.is_dir():
             raise UserError(f"There is no folder {source}")
@@ -40,6 +40,9 @@ class Found:
             for number, line in enumerate(file.read_bytes().splitlines(), 1):
                 if line.strip():
                     self._take(file, partial(Record.parse, line, f"{file}, line {number},"))
+            return
+        if (file := source / "result.json").exists():
+            self._take(file, partial(Record.read, file))
             return
         runs = source / "runs"
         for file in sorted(runs.glob("*/*/*/*/result.json") if runs.is_dir() else source.glob("**/seed*/result.json")):
@@ -57,7 +60,7 @@ class Found:
 
     def is_local(self, record: Record) -> bool:
         """Whether it is of a run folder in the output folder."""
-        file = self.files[id(record)]
+        file = self.files.get(id(record), Path(RECORDS))
         return file.name != RECORDS and self.output_dir is not None and file.is_relative_to(self.output_dir)
 
 
@@ -83,22 +86,9 @@ def gather(output_dir: Path, others: Sequence[Path], published: bool) -> Found:
     return found
 
 
-def select(
-    records: Sequence[Record], models: Collection[str], data: Collection[str], metrics: Collection[str] = ()
-) -> list[Record]:
-    chosen = [r for r in records if (not models or r.model in models) and (not data or r.data in data)]
-    for kind, wanted, present in (
-        ("model", models, {record.model for record in records}),
-        ("data", data, {record.data for record in records}),
-        ("metric", metrics if chosen else (), {name for record in chosen for name in record.scores}),
-    ):
-        if absent := sorted(set(wanted) - present):
-            raise unknown(f"{kind} among these runs:", absent[0], present)
-    if not chosen:
-        raise UserError("No run matches these filters.")
-    return chosen
-
-
 def write_records(folder: Path, records: Iterable[Record]) -> None:
-    lines = {record.model_dump_json(exclude={"code_files", "real_records", "wandb_id"}) + "\n" for record in records}
+    lines = {
+        record.model_dump_json(exclude={"code_files", "real_records", "wandb_id", "weakest"}) + "\n"
+        for record in records
+    }
     write_text(folder / RECORDS, "".join(sorted(lines)))

@@ -21,6 +21,12 @@ class MetricInfo(BaseModel):
     version: int
     better: Literal["lower", "higher"] | None
     guard: bool = False  # the other scores mislead without it, so no filter hides it
+    reading: str = ""  # one line on what it means
+
+    @property
+    def sign(self) -> int:
+        """Times this, a lower score is better."""
+        return -1 if self.better == "higher" else 1
 
     @property
     def arrow(self) -> str:
@@ -31,6 +37,7 @@ class PhaseInfo(BaseModel):
     iterations: int = 0
     planned: int = 0  # iterations, unless a monitor stops it earlier
     seconds: float = 0.0  # of the updates alone
+    kept: int | None = None  # the iteration whose weights validation chose
 
 
 class Record(BaseModel):
@@ -57,6 +64,8 @@ class Record(BaseModel):
     real: dict[str, FiniteFloat] = {}  # what real data scores
     metrics: dict[str, MetricInfo] = {}
     flags: dict[str, str] = {}
+    baselines: dict[str, dict[str, FiniteFloat]] = {}  # what the task's cheap baselines score
+    weakest: dict[str, list[str]] = {}  # the parts of the data that score worst, by their kind, such as `column`
     real_records: list[str] = []  # the parts of the run folder that hold real records
 
     seconds: dict[str, float] = Field(default_factory=lambda: {"train": 0.0, "eval": 0.0})

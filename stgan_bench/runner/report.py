@@ -1,14 +1,17 @@
-"""A run's report: one HTML file with its scores and plots. The plots also lie beside it, as PNG files."""
+"""A run's report: one HTML file with its verdict, scores and plots. The plots also lie beside it, as PNG files."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from stgan_bench import events
+from stgan_bench import events, figures
 from stgan_bench.contracts import Dataset, Metric, Plot, Task
-from stgan_bench.io import figures
+from stgan_bench.figures import fonts, training
+from stgan_bench.figures.files import encode, raster
 from stgan_bench.io.atomic import write_bytes, write_text
-from stgan_bench.io.pages import inline_image, render
+from stgan_bench.pages import inline_image
+from stgan_bench.pages.report import Parts, report_page
 from stgan_bench.records.record import Record
 from stgan_bench.runner.folder import RunFolder
 
@@ -17,33 +20,34 @@ def write_report(
     folder: RunFolder, record: Record, task: Task[Any, Any], data: Dataset, samples: Any, chosen: Sequence[Metric]
 ) -> None:
     events.progress("report", 0, 1)
+    metrics = {metric.name: metric for metric in (*task.metrics, *chosen)}
+    breakdowns = task.views.breakdowns(data, samples) if data.split["test"] else []
+    parts = [Parts(breakdown, metrics) for breakdown in breakdowns if len(breakdown.names) > 1]
+    # A record is shared freely, so it names no part that gives a record of the data away.
+    record.weakest = {part.breakdown.by: part.weakest for part in parts if not part.breakdown.shows_real_records}
+    private = [folder.report.name for part in parts if part.breakdown.shows_real_records]
+
     images = []
     with figures.style():
-        for plot in chain(task.plots(data, samples), _loss_curves(folder.read_history())):
-            suffix, content = figures.raster(plot.figure, plot.frames)
-            file = f"plots/{plot.name}.{suffix}"
-            write_bytes(folder.path / file, content)
-            images.append({"plot": plot, "source": inline_image(content, suffix)})
-            if plot.shows_real_records:
-                record.real_records = sorted({*record.real_records, file, folder.report.name})
-    readings = {metric.name: metric.reading for metric in (*task.metrics, *chosen)}
-    page = render("report.html", record=record, readings=readings, images=images)
-    write_text(folder.report, page)
+        for plot in chain(task.views.plots(data, samples), _training(folder, record)):
+            suffix, content = raster(plot.figure, plot.frames)
+            write_bytes(folder.path / (file := f"plots/{plot.name}.{suffix}"), content)
+            if not (plot.frames or fonts.cover(plot.figure)):  # in an SVG, the reader's fonts draw the text
+                suffix, content = "svg", encode(plot.figure, "svg")
+            images.append((plot, inline_image(content, suffix)))
+            private += [file, folder.report.name] * plot.shows_real_records
+    record.real_records = sorted({*record.real_records, *private})
+    write_text(folder.report, report_page(record, metrics, parts, images))
     events.progress("report", 1, 1)
 
 
-def _loss_curves(history: list[dict[str, str]]) -> Iterator[Plot]:
-    curves: dict[str, list[tuple[int, float]]] = {}
-    for row in history:
+def _training(folder: RunFolder, record: Record) -> Iterator[Plot]:
+    points = defaultdict(list)
+    for row in folder.read_history():
         for name, value in row.items():
             if value and name not in ("phase", "iteration"):
-                curves.setdefault(f"{row['phase']}: {name}", []).append((int(row["iteration"]), float(value)))
-    if curves:
-        figure, panels = figures.grid(len(curves), columns=4, height=2.0)
-        for panel, (title, points) in zip(panels, curves.items(), strict=True):
-            panel.plot(*zip(*points, strict=True), color=figures.INK, marker="." if len(points) < 40 else "")
-            panel.set(title=title, xlabel="iteration")
-            low, high = min(value for _, value in points), max(value for _, value in points)
-            if low > 0 and high > 30 * low:
-                figures.log_scale(panel.yaxis)
-        yield Plot("losses", "Losses by phase, and the validation score that chose the weights.", figure)
+                label = f"validation {record.rank_by}" if name == "validation" else name
+                points[row["phase"], label].append((int(row["iteration"]), float(value)))
+    if points:
+        figure = training.curves(points, {name: phase.kept for name, phase in record.phases.items()})
+        yield Plot("losses", "Each phase's losses, and its score on the validation split where one was taken.", figure)

@@ -13,8 +13,10 @@ from stgan_bench.contracts import Dataset, Trial
 from stgan_bench.errors import Damaged, Diverged, describe
 from stgan_bench.records.record import Record, Status
 from stgan_bench.runner import machine, memory
+from stgan_bench.runner.baselines import baseline_scores
 from stgan_bench.runner.config import RunConfig
 from stgan_bench.runner.folder import RunFolder
+from stgan_bench.runner.kept import note_kept
 from stgan_bench.runner.parts import load_task
 from stgan_bench.runner.report import write_report
 from stgan_bench.runner.scoring import Scorer
@@ -126,11 +128,9 @@ class Scored:
         for _ in self.scorer.update(record, samples):  # a later failure must not cost this score
             record.seconds["eval"] = before + time.perf_counter() - started
             self.file(record, record.status)
-        write_report(
-            self.folder,
-            record,
-            self.task,
-            self.data,
-            Trial.of(self.data, samples, "test", self.device).samples,
-            self.scorer.metrics,
-        )
+        samples = Trial.of(self.data, samples, "test", self.device).samples
+        if record.rank_by in record.scores:
+            record.baselines = dict(baseline_scores(self.config, self.scorer))
+        if record.status != "done" and (history := self.folder.read_history()):
+            note_kept(record, history, self.config.model, self.scorer)
+        write_report(self.folder, record, self.task, self.data, samples, self.scorer.metrics)

@@ -69,7 +69,10 @@ class Scorer:
         )
         for metric, score in self.score(metrics, samples, "test"):
             record.metrics[metric.name] = MetricInfo(
-                version=metric.version, better=metric.better, guard=metric.name in self.task.guards
+                version=metric.version,
+                better=metric.better,
+                guard=metric.name in self.task.guards,
+                reading=metric.reading,
             )
             for scores, value in ((record.scores, score), (record.real, real.get(metric.name))):
                 scores.pop(metric.name, None)

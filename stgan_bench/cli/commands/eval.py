@@ -41,4 +41,5 @@ def score(overrides: Sequence[str], given: Mapping[str, Any] | None = None) -> t
         config["data"]["path"] = values["data"]["path"]
     config |= {key: values[key] for key in ("device", "threads", "output_dir", "wandb")}
     config |= compose.scoring(values["metrics"], config["data"]["_task_"])
+    config["data"] |= compose.baselines(config["data"]["_task_"])
     return stored.score_again(folder, check(RunConfig, config)), folder

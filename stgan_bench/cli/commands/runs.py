@@ -8,7 +8,7 @@ from stgan_bench.cli.filters import Sources
 from stgan_bench.config import compose
 from stgan_bench.errors import UserError
 from stgan_bench.io.text import number
-from stgan_bench.leaderboard.store import Found, select
+from stgan_bench.leaderboard.store import Found
 from stgan_bench.runner.config import check
 
 STYLES = {"running": "cyan", "failed": "red", "diverged": "red", "interrupted": "yellow"}
@@ -19,7 +19,7 @@ def run(overrides: Sequence[str]) -> None:
     found, only = Found.in_(config.output_dir, list(map(Path, config.merge))), config.only
     if not (found.records or found.damaged):
         raise UserError(f"There are no runs in {config.output_dir}.")
-    records = select(found.records, only.model, only.data, only.metric) if found.records else []
+    records = only.select(found.records) if found.records else []
     headings = ["model", "data", "variant", "revision", "seed", "status", "progress", "score", *only.metric]
     table = display.table(*(Column(name, no_wrap=True) for name in (*headings, "folder")))
     for r in sorted(records, key=lambda r: (r.task, r.data, r.model, r.preset, r.variant, r.seed, r.used)):

@@ -50,3 +50,4 @@ class Tracks(Source):
     recordings: list[Recording]
     test: list[Recording] = field(default_factory=list)  # those that its publishers hold out
     form: Form = field(default_factory=Form)
+    bridged: NDArray = field(default_factory=lambda: np.zeros((0, 2)))  # positions that were filled in, not measured

@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic import BaseModel, PositiveFloat
 
 from stgan_bench.errors import UserError
@@ -57,11 +58,14 @@ def read(path: Path, columns: Names, measures: Measures, dialect: Dialect) -> Tr
         else None
     )
     form = Form(dialect, columns, _plane(parts, measures), measures.frame_rate, seconds, parts[0].dated)
-    recordings, counts = [], Counter[str]()
+    recordings, holes, counts = [], [], Counter[str]()
     for part in parts:
         recording, bridged = _even(part, form)
         recordings.append(recording)
-        counts.update(rows=len(part.recording.frame) + part.unplaced, unplaced=part.unplaced, bridged=bridged)
+        holes.append(recording.position[bridged])
+        counts.update(
+            rows=len(part.recording.frame) + part.unplaced, unplaced=part.unplaced, bridged=int(bridged.sum())
+        )
         facts |= part.facts
     facts |= {
         "rows": f"{counts['rows']:,}"
@@ -74,7 +78,7 @@ def read(path: Path, columns: Names, measures: Measures, dialect: Dialect) -> Tr
         facts["holes"] = (
             f"{counts['bridged']:,} missing positions are bridged with straight lines, up to {LONGEST_HOLE} in a row"
         )
-    return Tracks(recordings, form=form, facts=facts, own=True)
+    return Tracks(recordings, form=form, bridged=np.concatenate(holes), facts=facts, own=True)
 
 
 def read_like(path: Path, form: Form) -> Recording:
@@ -127,8 +131,8 @@ def _plane(parts: Sequence[_Read], measures: Measures) -> Plane:
     return plane
 
 
-def _even(part: _Read, form: Form, anchor: float | None = None) -> tuple[Recording, int]:
-    """Tracks at even steps, in metres, and how many of their points lie in holes. A longer hole cuts a track."""
+def _even(part: _Read, form: Form, anchor: float | None = None) -> tuple[Recording, NDArray]:
+    """Tracks at even steps, in metres, and which of their points lie in holes. A longer hole cuts a track."""
     frame, pedestrian = part.recording.frame, part.recording.pedestrian
     step = form.seconds / part.tick if form.seconds and part.tick else part.step
     begins = np.r_[True, (pedestrian[1:] != pedestrian[:-1]) | (np.diff(frame) > (LONGEST_HOLE + 1.25) * step)]
@@ -149,4 +153,4 @@ def _even(part: _Read, form: Form, anchor: float | None = None) -> tuple[Recordi
         [np.interp(wanted, known, axis) for axis in form.plane.to_metres(part.recording.position).T]
     )
     nearest = np.abs(known[np.interp(wanted, known, np.arange(len(known))).round().astype(np.int64)] - wanted)
-    return Recording(frames, pedestrian[begins][owner], position), int((nearest > 0.75 * part.step).sum())
+    return Recording(frames, pedestrian[begins][owner], position), nearest > 0.75 * part.step

@@ -1,13 +1,12 @@
 """The demand task: forecasts for whole splits, and as a table of quantiles."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import SPLITS, Forecast, Model, Plot, Split, Task, sampled
+from stgan_bench.contracts import SPLITS, Forecast, Model, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
 from stgan_bench.sources.forecasts import read_draws
@@ -119,12 +118,6 @@ class Demand(Task[GridData, NDArray]):
         for split in SPLITS:
             times = data.spec.times(data.slots[data.targets[split]]).astype("datetime64[s]")
             write_table(folder / f"{split}_targets.csv", [{"frame": data.targets[split], "time": times}])
-
-    @override
-    def plots(self, data: GridData, samples: NDArray) -> Iterator[Plot]:
-        from stgan_bench.tasks.demand.plots import plots
-
-        return plots(data, samples)
 
 
 TASK = Demand()

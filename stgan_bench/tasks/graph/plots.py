@@ -3,30 +3,28 @@
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.sparse import csgraph
 
-from stgan_bench.contracts import Plot
-from stgan_bench.io.figures import GENERATED, INK, REAL, grid, legend, log_scale
+from stgan_bench.contracts import Breakdown, Plot
+from stgan_bench.figures import GENERATED, OTHER, REAL, grid, legend, log_scale
+from stgan_bench.figures.labels import labels
 from stgan_bench.tasks.graph.data import GraphData
 from stgan_bench.tasks.graph.metrics import GraphSamples, graphs_of, overlap
 from stgan_bench.tasks.graph.statistics import cycle_statistics, degree_statistics
-from stgan_bench.tasks.graph.structure import adjacency, rewired
+from stgan_bench.tasks.graph.structure import adjacency, entries_at, rewired
 
-NODES_DRAWN = 300
+NODES_DRAWN, NODES_NAMED = 300, 5
 
 
 def plots(data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
     real, graphs, nodes = data.edges["train"], graphs_of(samples), data.spec.nodes
     figure, [panel] = grid(1, columns=1, height=3.2)
-    for edges, colour in (*((edges, GENERATED) for edges in graphs), (real, REAL)):
-        at_least = np.bincount(np.bincount(edges.ravel()))[::-1].cumsum()[::-1] / nodes
-        panel.plot(np.arange(1, len(at_least)), at_least[1:], color=colour)
-    for axis in (panel.xaxis, panel.yaxis):
-        log_scale(axis)
-    panel.set(xlabel="degree", ylabel="share of nodes with at least that")
-    legend(figure, training_graph=REAL, generated=GENERATED)
+    glance(panel, data, samples)
+    legend(figure, training_graph=REAL.line, generated=GENERATED.line)
     yield Plot("degrees", "Degree distributions.", figure)
 
     def measured(edges: NDArray) -> dict[str, float]:
@@ -37,10 +35,10 @@ def plots(data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
     generated = list(map(measured, graphs))
     figure, panels = grid(4, columns=4, height=2.5)
     for panel, name in zip(panels, ("triangles", "squares", "assortativity", "gini"), strict=True):
-        for points, colour, marks in ((by_chance, INK, "-"), (by_chance[-1:], REAL, "o"), (generated, GENERATED, "o")):
-            panel.plot([p["overlap"] for p in points], [p.get(name, np.nan) for p in points], marks, color=colour)
-        panel.set(title=name, xlabel="edge overlap")
-    legend(figure, training_graph=REAL, generated=GENERATED, partly_rewired=INK)
+        for points, stroke in ((by_chance, OTHER.line), (by_chance[-1:], REAL.dots), (generated, GENERATED.dots)):
+            panel.plot([p["overlap"] for p in points], [p.get(name, np.nan) for p in points], **stroke)
+        panel.set(ylabel=name, xlabel="edge overlap")
+    legend(figure, training_graph=REAL.dots, generated=GENERATED.dots, partly_rewired=OTHER.line)
     yield Plot(
         "overlap", "A model has learnt something where it is nearer the input than rewiring at equal overlap.", figure
     )
@@ -48,18 +46,57 @@ def plots(data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
     graph = adjacency(real, nodes)
     shown = csgraph.breadth_first_order(graph, graph.sum(1).argmax(), return_predecessors=False)[:NODES_DRAWN]
     place = _layout(graph[shown][:, shown].toarray())
+    hubs = np.argsort(-graph.sum(1)[shown], kind="stable")[:NODES_NAMED]
+    names = labels([data.spec.names[node] for node in shown[hubs]], 24)
     figure, panels = grid(2, columns=2, height=4.5)
     for panel, title, edges, colour in zip(
-        panels, ("training", "generated"), (real, *graphs), (REAL, GENERATED), strict=False
+        panels, ("training", "generated"), (real, *graphs), (REAL.colour, GENERATED.colour), strict=False
     ):
         among = np.argwhere(np.triu(adjacency(edges, nodes)[shown][:, shown].toarray()))
         panel.add_collection(LineCollection(list(place[among]), colors=colour, linewidths=0.4, alpha=0.5))
-        panel.scatter(place[:, 0], place[:, 1], s=5, color=INK, zorder=3)
+        panel.scatter(place[:, 0], place[:, 1], s=5, color=OTHER.colour, zorder=3)
         panel.set(title=f"{title}: {len(among):,} edges")
         panel.set_axis_off()
+        # The names stand in a column, since hubs lie close together.
+        for line, hub in enumerate(np.argsort(-place[hubs, 1])):
+            pointer = {"arrowstyle": "-", "linewidth": 0.5}
+            at = 0, 0.95 - 0.06 * line
+            panel.annotate(names[hub], place[hubs[hub]], at, textcoords="axes fraction", ha="right", arrowprops=pointer)
     yield Plot(
-        "graphs", f"The {len(shown)} nodes nearest to the largest hub, in the same places in both.", figure, True
+        "graphs",
+        f"The {len(shown)} nodes nearest to the largest hub, in the same places in both. The largest hubs are named.",
+        figure,
+        True,
     )
+
+
+def breakdowns(data: GraphData, samples: GraphSamples) -> Iterator[Breakdown]:
+    """Held-out edges by the training degree of their less connected end, each band against all non-edges."""
+    from sklearn.metrics import roc_auc_score
+
+    if not len(samples["scores"]):
+        return
+    matrix = sparse.csr_array((samples["scores"], samples["pairs"].T), (data.spec.nodes,) * 2)
+    edges, others = (entries_at(matrix, np.sort(pairs["test"], 1)) for pairs in (data.edges, data.non_edges))
+    degree = adjacency(data.edges["train"], data.spec.nodes).sum(1)[data.edges["test"]].min(1)
+    band = np.log2(degree.clip(1)).astype(int)
+    bands, counts = np.unique(band, return_counts=True)
+    auc = [
+        roc_auc_score(np.arange(count + len(others)) < count, np.r_[edges[band == which], others])
+        for which, count in zip(bands, counts, strict=True)
+    ]
+    names = [f"degree {2**k}" + f" to {2 ** (k + 1) - 1}" * bool(k) for k in bands]
+    yield Breakdown("edge group", names, {"auc": np.array(auc)}, {"held-out edges": counts})
+
+
+def glance(panel: Axes, data: GraphData, samples: GraphSamples | None) -> None:
+    generated = [] if samples is None else graphs_of(samples)
+    for edges, look in (*((edges, GENERATED) for edges in generated), (data.edges["train"], REAL)):
+        at_least = np.bincount(np.bincount(edges.ravel()))[::-1].cumsum()[::-1] / data.spec.nodes
+        panel.plot(np.arange(1, len(at_least)), at_least[1:], **look.line)
+    for axis in (panel.xaxis, panel.yaxis):
+        log_scale(axis)
+    panel.set(xlabel="degree, at least", ylabel="share of nodes")
 
 
 def _layout(links: NDArray) -> NDArray:

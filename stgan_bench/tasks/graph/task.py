@@ -1,6 +1,6 @@
 """The graph task: assembled graphs with a sparse score matrix, and their files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import override
 from xml.etree import ElementTree
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stgan_bench import events
-from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task
+from stgan_bench.contracts import Export, Model, Scores, Split, Task
 from stgan_bench.errors import Diverged, UserError
 from stgan_bench.io.atomic import writing
 from stgan_bench.sources.stacks import read_edges
@@ -109,10 +109,8 @@ class Graph(Task[GraphData, GraphSamples]):
             write_table(folder / f"{split}_pairs.csv", [_named(data.spec, pairs) | {"is_edge": is_edge}])
 
     @override
-    def plots(self, data: GraphData, samples: GraphSamples) -> Iterator[Plot]:
-        from stgan_bench.tasks.graph.plots import plots
-
-        return plots(data, samples)
+    def is_small(self, data: GraphData) -> bool:
+        return data.spec.edges <= 100_000
 
     @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:

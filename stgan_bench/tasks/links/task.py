@@ -1,6 +1,6 @@
 """The link task: predictions offline, or online in rounds, and as weighted edge lists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import override
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from stgan_bench import events
-from stgan_bench.contracts import Forecast, Model, Plot, Round, Split, Task, sampled
+from stgan_bench.contracts import Forecast, Model, Round, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file, read_counts
 from stgan_bench.sources.graphs import rounded
@@ -108,12 +108,6 @@ class Links(Task[NetworkData, NDArray]):
                     np.array(data.spec.names),
                     not data.spec.directed,
                 )
-
-    @override
-    def plots(self, data: NetworkData, samples: NDArray) -> Iterator[Plot]:
-        from stgan_bench.tasks.links.plots import plots
-
-        return plots(data, samples)
 
 
 TASK = Links()

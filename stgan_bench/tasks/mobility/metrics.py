@@ -22,11 +22,15 @@ PAIRWISE = {
 }
 
 
-def energy_distance(trial: CityTrial) -> Scores:
+def energy(fake: NDArray, real: NDArray) -> float:
     """On square roots of counts, so that small flows count too, and in units of two real days' distance."""
-    fake, real = np.sqrt(trial.samples), np.sqrt(some(trial.data.days[trial.split], DAYS))
+    fake, real = np.sqrt(fake), np.sqrt(some(real, DAYS))
     among_fake, among_real = (distances.norms(x, x, 2)[~np.eye(len(x), dtype=bool)].mean() for x in (fake, real))
-    return {"distance": (2 * distances.norms(fake, real, 2).mean() - among_fake - among_real) / (among_real or 1)}
+    return (2 * distances.norms(fake, real, 2).mean() - among_fake - among_real) / (among_real or 1)
+
+
+def energy_distance(trial: CityTrial) -> Scores:
+    return {"distance": energy(trial.samples, trial.data.days[trial.split])}
 
 
 def copy_rate(trial: CityTrial) -> Scores:

@@ -1,7 +1,7 @@
 """The mobility task: days as whole, non-negative counts, and as edge lists."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import override
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stgan_bench import events
-from stgan_bench.contracts import Export, Model, Plot, Scores, Split, Task, copying, sampled
+from stgan_bench.contracts import Export, Model, Scores, Split, Task, copying, sampled
 from stgan_bench.io.atomic import write_text
 from stgan_bench.nn.subset import some
 from stgan_bench.sources.stacks import read_stack, write_stack
@@ -81,10 +81,8 @@ class Mobility(Task[CityData, NDArray]):
             write_text(folder / "tiles.geojson", _geojson(data.spec))
 
     @override
-    def plots(self, data: CityData, samples: NDArray) -> Iterator[Plot]:
-        from stgan_bench.tasks.mobility.plots import plots
-
-        return plots(data, samples)
+    def is_small(self, data: CityData) -> bool:
+        return data.spec.tiles <= 150
 
     @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import SPLITS, Export, Model, Plot, Scores, Split, Task, copying, sampled
+from stgan_bench.contracts import SPLITS, Export, Model, Scores, Split, Task, copying, sampled
 from stgan_bench.errors import UserError, unknown
 from stgan_bench.tasks.series import files
 from stgan_bench.tasks.series.data import SeriesData
@@ -122,10 +122,9 @@ class Series(Task[SeriesData, NDArray]):
                 files.write_windows(folder / f"{split}{suffix}", data.spec, len(starts), chunks)
 
     @override
-    def plots(self, data: SeriesData, samples: NDArray) -> Iterator[Plot]:
-        from stgan_bench.tasks.series.plots import plots
-
-        return plots(data, samples)
+    def is_small(self, data: SeriesData) -> bool:
+        values = data.window * data.spec.features
+        return values <= 1500 and values * data.sample_count <= 12_000_000
 
     @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:

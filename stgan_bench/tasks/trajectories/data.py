@@ -28,6 +28,7 @@ class CrowdData(Dataset):
     ) -> None:
         self.observed, self.draws, self.own, self.facts = observed, draws, source.own, source.facts
         self.private = ("samples",) * self.own  # a forecast starts where a real person stands
+        self.bridged = source.bridged.round(4)
         cut = [_in_time(recording, (8,) if source.test else (7, 8)) for recording in source.recordings]
         parts = [*zip(*cut, strict=True), *[source.test] * bool(source.test)]
         scenes = [[scenes_in(part, observed + predicted, min_pedestrians) for part in split] for split in parts]

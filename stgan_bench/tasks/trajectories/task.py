@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stgan_bench import events
-from stgan_bench.contracts import SPLITS, Forecast, Model, Plot, Split, Task, sampled
+from stgan_bench.contracts import SPLITS, Forecast, Model, Split, Task, sampled
 from stgan_bench.errors import UserError
 from stgan_bench.sources.forecasts import read_forecasts
 from stgan_bench.sources.tracks import Form
@@ -111,12 +111,6 @@ class Trajectories(Task[CrowdData, NDArray]):
 
         for split in SPLITS:
             write_table(folder / f"{split}.csv", [_rows(data.scenes[split], data.spec.form)])
-
-    @override
-    def plots(self, data: CrowdData, samples: NDArray) -> Iterator[Plot]:
-        from stgan_bench.tasks.trajectories.plots import plots
-
-        return plots(data, samples)
 
 
 TASK = Trajectories()
