@@ -185,7 +185,8 @@ def test_kill_then_two_processes_at_once_give_the_bits_of_an_undisturbed_run(tmp
 
 def test_without_held_out_data_there_are_no_held_out_scores(tmp_path):
     record = planned(tmp_path, *RCGAN, "data.holdout=0").execute()
-    assert (record.validation, list(record.scores), record.split["train"]) == (None, ["copy_rate"], 200)
+    assert (record.validation, record.split["train"]) == (None, 200)
+    assert set(record.scores) == {"copy_rate", "lost_columns"}
 
 
 def test_a_config_can_name_only_a_model(tmp_path):

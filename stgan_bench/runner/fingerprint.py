@@ -18,7 +18,7 @@ from stgan_bench.io.digest import digest
 # Our modules that train nothing. What readers make is in the data's hash, and a score counts only where it validates.
 BESIDE_TRAINING = re.compile(
     r"stgan_bench(\.(api|cli|config|errors|events|figures|imported|io|pages|records|sources)(\..*)?"
-    r"|\.runner\.(baselines|config|fingerprint|folder|identity|kept|memory|repair|report|scored|tracking)"
+    r"|\.runner\.(baselines|config|fingerprint|folder|identity|memory|repair|report|scored|tracking)"
     r"|\.tasks\.\w+\.(files|metrics|plots))?"
 )
 

@@ -16,7 +16,6 @@ from stgan_bench.runner import machine, memory
 from stgan_bench.runner.baselines import baseline_scores
 from stgan_bench.runner.config import RunConfig
 from stgan_bench.runner.folder import RunFolder
-from stgan_bench.runner.kept import note_kept
 from stgan_bench.runner.parts import load_task
 from stgan_bench.runner.report import write_report
 from stgan_bench.runner.scoring import Scorer
@@ -131,6 +130,4 @@ class Scored:
         samples = Trial.of(self.data, samples, "test", self.device).samples
         if record.rank_by in record.scores:
             record.baselines = dict(baseline_scores(self.config, self.scorer))
-        if record.status != "done" and (history := self.folder.read_history()):
-            note_kept(record, history, self.config.model, self.scorer)
         write_report(self.folder, record, self.task, self.data, samples, self.scorer.metrics)

@@ -162,6 +162,8 @@ class Trainer:
             at.best_score, at.stale_checks = sign * score, 0
             if monitor.keep == "best":
                 at.best = {name: tensor.clone() for name, tensor in self.model.state_dict().items()}
+                if not self.rounds:
+                    self.totals[phase.name]["kept"] = at.iteration
         reached = monitor.target is not None and sign * score <= sign * monitor.target
         at.stopped = reached or at.stale_checks == monitor.patience
         return score
