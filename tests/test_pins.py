@@ -75,7 +75,7 @@ class Checkout:
 SERIES = "stgan_bench/tasks/series"
 CHANGES = {  # the file, the edit, the pin that sees it, and the YAML file whose revision must rise
     "a loss weight": (f"{SERIES}/models/timegan.py", "+ 0.1 * ", "+ 0.2 * ", "timegan", "model/timegan"),
-    "a preset value": ("configs/model/rcgan.yaml", "1200, 15000", "1200, 15001", "rcgan", "model/rcgan"),
+    "a preset value": ("configs/model/rcgan.yaml", "1200, 6000", "1200, 6001", "rcgan", "model/rcgan"),
     "a batching rule": (
         f"{SERIES}/windows.py",
         "randint(len(self), ",
