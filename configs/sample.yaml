@@ -6,8 +6,12 @@ run: null
 n: null  # the task's own default
 out: synthetic.csv
 overwrite: false
-input: null  # a forecaster's history; by default the last one in the data
-label: null  # for a conditional model
+input: null  # the history to continue; for a forecaster, by default the last one in the data
+length: null  # steps of one continuous series, in place of windows
+start: null  # the date of its first step, such as 2025-01-01
+where: null  # values of static columns: 'where={unit:icu}'
+label: null  # the label of every sample
+missing: null  # false fills the values that would be missing
 times: null  # for GT-GAN, in steps: times=[0,0.5,3.25]
 clip: null  # false lets a series leave the range of its training data
 seed: 0
@@ -20,3 +24,4 @@ hydra:
       Write synthetic data from a finished run, in real units. The file's ending chooses the format.
 
         stgan-bench sample run=RUN_DIR n=1000 out=synthetic.csv
+        stgan-bench sample run=RUN_DIR start=2025-01-01 length=8760 out=year.csv

@@ -74,7 +74,7 @@ def yardstick() -> float:
 def prepared(settings: str, device: torch.device) -> tuple[Any, Any, Any, Any]:
     values = compose.run_values(settings.split())
     data = load_data(values["data"])
-    model, train = build_model(values["model"], data.spec).to(device), data.train(device)
+    model, train = build_model(values["model"], load_task(values["data"]), data.spec).to(device), data.train(device)
     model.prepare(train)
     return model, train, data, load_task(values["data"])
 

@@ -7,7 +7,7 @@ Each of the gate's jobs is trained with its generator's updates turned off, and 
 
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -15,25 +15,21 @@ import torch
 
 from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import Diverged
-from stgan_bench.leaderboard.regression import compare
+from stgan_bench.leaderboard.regression import Change, compare
 from stgan_bench.leaderboard.rows import rows_of
 from stgan_bench.leaderboard.store import read_records
 from stgan_bench.nn.descent import descend, weights_of
 from stgan_bench.runner.config import RunConfig, check
 from stgan_bench.runner.run import Run
-from stgan_bench.tasks.series.models.gan import SeriesGAN
 
 STORED = Path(__file__).parent.parent / "outputs" / "leaderboards" / "regression"
 
 
-def sabotaged(model: str, data: str, fault: str) -> str:
+def sabotaged(model: str, data: str, fault: str) -> Change:
     with tempfile.TemporaryDirectory() as folder:
         values = compose.run_values(["experiment=regression", f"model={model}", f"data={data}"])
         run = Run(check(RunConfig, values | {"output_dir": folder}))
         generator = {id(weight) for weight in run.model.generator.parameters()}
-
-        module = type(run.model).__module__
-        module = module if hasattr(sys.modules[module], "descend") else SeriesGAN.__module__
 
         def faulty(optimizer: torch.optim.Optimizer, loss: torch.Tensor, **options: object) -> None:
             if not any(id(weight) in generator for weight in weights_of(optimizer)):
@@ -41,17 +37,23 @@ def sabotaged(model: str, data: str, fault: str) -> str:
             elif fault == "negated":
                 descend(optimizer, -loss, **options)
 
-        with mock.patch.object(sys.modules[module], "descend", faulty), suppress(Diverged):  # noqa: SIM117
-            with mock.patch("stgan_bench.runner.scored.write_report"):
-                run.execute()
+        with ExitStack() as patches, suppress(Diverged):
+            for name, module in list(sys.modules.items()):
+                if name.startswith("stgan_bench.") and vars(module).get("descend") is descend:
+                    patches.enter_context(mock.patch.object(module, "descend", faulty))
+            patches.enter_context(mock.patch("stgan_bench.runner.scored.write_report"))
+            patches.enter_context(mock.patch("stgan_bench.runner.scored.baseline_scores", return_value={}))
+            run.execute()
         stored = [record for record in read_records(STORED) if record.model == model]
         [change] = compare(rows_of(stored), rows_of([run.folder.read_record()]))
-    return f"{change.verdict} ({change.cells()[6]})"
+    return change
 
 
 if __name__ == "__main__":
-    print("| Model | Updates off | Loss negated |\n|---|---|---|")
+    print("| Model | Rank score | Stored | Tolerance | Updates off | Loss negated |\n|---|---|--:|--:|--:|--:|")
     for grid in catalogue.entries("experiment")["regression"]["hydra"]["sweeper"]["grids"]:
         for name in grid["model"].split(","):
-            verdicts = (sabotaged(name, grid["data"], fault) for fault in ("off", "negated"))
-            print(f"| `{name}` |", " | ".join(verdicts), "|", flush=True)
+            off, negated = (sabotaged(name, grid["data"], fault) for fault in ("off", "negated"))
+            *_, rank_by, _, stored, _, _, tolerance = off.cells()
+            broken = (f"{change.cells()[6]} ({change.verdict})" for change in (off, negated))
+            print("|", " | ".join([f"`{name}`", f"`{rank_by}`", stored, tolerance, *broken]), "|", flush=True)

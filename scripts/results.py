@@ -36,7 +36,8 @@ def scores(board: Board, row: Row) -> str:
 def in_its_paper(board: Board, model: str) -> str:
     name = IN_PAPERS.get(model, model)
     figure = next((f for f in reported(board) if f["model"].lower().replace("-", "").startswith(name)), {})
-    return " / ".join(number(figure.get(score)) for score in SCORES[board.task]) if figure else ""
+    values = [figure.get(score) for score in SCORES[board.task]]
+    return " / ".join(map(number, values)) if any(values) else ""
 
 
 def lines(board: Board, models: tuple[str, ...] | None = None) -> Iterator[list[str]]:
@@ -47,12 +48,12 @@ def lines(board: Board, models: tuple[str, ...] | None = None) -> Iterator[list[
             name = row.first.model + (f" ({', '.join(row.flags)})" if row.flags else "")
             minutes = max(sum(record.seconds.values()) for record in row.done) / 60
             against = [f"{baseline.first.model} {scores(board, baseline)}", in_its_paper(board, row.first.model)]
-            yield [data, name, scores(board, row), *against, str(len(row.done)), f"{minutes:.1f}"]
+            yield [data, name, scores(board, row), *against, row.first.revision, str(len(row.done)), f"{minutes:.1f}"]
 
 
 def tables() -> dict[str, str]:
     leaderboard, found = Leaderboard(read_records(PUBLISHED)), {}
-    headings = ["Data", "Model", "Scores", "Best baseline", "Its paper", "Seeds", "Minutes"]
+    headings = ["Data", "Model", "Scores", "Best baseline", "Its paper", "Revision", "Seeds", "Minutes"]
     for task, names in SCORES.items():
         rows = [line for board in leaderboard.boards if board.task == task for line in lines(board)]
         found[task] = markdown_table([*headings[:2], " / ".join(names), *headings[3:]], rows, left=2)

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_type_hints
@@ -77,17 +78,23 @@ class Run:
         input: Table | str | Path | None = None,
         label: str | int | None = None,
         times: Sequence[float] | None = None,
+        where: Mapping[str, Any] | None = None,
+        missing: bool | None = None,
+        start: str | date | None = None,
+        length: int | None = None,
         device: str = "auto",
     ) -> pd.DataFrame:
         """The table that `stgan-bench sample` writes. Without a seed, each call gives fresh draws."""
-        if n is not None and not (isinstance(n, int | np.integer) and n > 0):
-            raise UserError(f"n={n} is not possible: it should be a whole number above 0.")
+        for key, count in (("n", n), ("length", length)):
+            if count is not None and not (isinstance(count, int | np.integer) and count > 0):
+                raise UserError(f"{key}={count} is not possible: it should be a whole number above 0.")
         seed = secrets.randbits(32) if seed is None else seed
         with _as_a_guest(self.config_dir), tempfile.TemporaryDirectory() as folder:
             out, machine = Path(folder, "samples.parquet"), Machine(device=device, threads=1)
+            asked: dict[str, Any] = {"times": times, "where": where, "missing": missing, "length": length}
+            asked |= {key: str(value) for key, value in (("label", label), ("start", start)) if value is not None}
             history = None if input is None else _file(input, Path(folder))
-            name = None if label is None else str(label)
-            stored.export(RunFolder(self.path), n, out, seed, machine, input=history, label=name, times=times)
+            stored.export(RunFolder(self.path), n, out, seed, machine, input=history, **asked)
             return pd.read_parquet(out)
 
     def score(

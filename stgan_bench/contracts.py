@@ -118,6 +118,9 @@ class Abilities:
     labels: tuple[str, ...] = ()  # that it can be asked for
     invents_labels: bool = False  # they are codes of its own, not the data's
     times: bool = False  # it samples between the steps
+    calendar: bool = False  # it generates for the dates that it is asked for
+    fills: bool = False  # it keeps the values that it is given, and draws the others
+    any_length: bool = False
     online: bool = False  # its phases run again before each prediction
 
 
@@ -167,12 +170,12 @@ class Trial[Data: Dataset, Samples]:
     samples: Samples  # an array, or a dict of arrays
     split: Split
     device: torch.device
-    labels: NDArray | None = None  # of samples made elsewhere, if they came with any
+    beside: Mapping[str, NDArray] = field(default_factory=dict)  # what else was stored with an array, such as labels
 
     @classmethod
     def of(cls, data: Data, stored: Any, split: Split, device: torch.device) -> Trial[Data, Any]:
-        if isinstance(stored, dict) and "labels" in stored:
-            return cls(data, stored["samples"], split, device, stored["labels"])
+        if isinstance(stored, dict) and "samples" in stored:
+            return cls(data, stored["samples"], split, device, stored)
         return cls(data, stored, split, device)
 
 
@@ -228,6 +231,7 @@ class Export:
     out: Path
     overwrite: bool = False
     latest: Mapping[str, NDArray] = field(default_factory=dict)  # the data set's
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the arguments with which a user's file was read
 
     def beside(self, ending: str) -> Path:
         """A second file, named after `out`."""
@@ -264,6 +268,14 @@ class Task[Data: Dataset, Samples](ABC):
     smaller: ClassVar[str]  # the settings that make its data take less memory
     guards: ClassVar[Sequence[str]] = ()  # scored whatever the suite, since a rank means little without them
     request_type: ClassVar[type[Export]] = Export
+
+    def for_model(self, spec: Any) -> Any:
+        """The spec that a model is built with, where its training data is an encoding of the data."""
+        return spec
+
+    def usual_count(self, conditions: Mapping[str, Any]) -> int:
+        """How many samples `sample` writes, unless it is told."""
+        return self.default_samples
 
     def rounds(self, model: Model, data: Data, train: Any) -> Sequence[Round]:
         """None, unless the model learns online. Weights and optimisers carry over from one to the next."""
@@ -304,6 +316,10 @@ class Task[Data: Dataset, Samples](ABC):
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
         """What the scores show to be wrong, in words. A run that is flagged `copies` is not ranked."""
         return {}
+
+    def remarks(self, scores: Scores, real: Scores) -> list[str]:
+        """What else the verdict should say, a sentence each."""
+        return []
 
     def too_few(self, data: Data, samples: Samples) -> str | None:
         """Why samples made elsewhere are scored but not ranked, if there are fewer than a model's."""

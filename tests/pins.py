@@ -22,7 +22,7 @@ from stgan_bench.config.overrides import typed
 from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.nn.descent import weights_of
-from stgan_bench.tasks.series.task import generate
+from stgan_bench.tasks.series.sampling import Sampler
 
 FOLDER = Path(__file__).with_name("pinned")
 RELATIVE, ABSOLUTE = 3e-4, 2e-5  # CPUs differ in the last bits of each operation
@@ -114,7 +114,9 @@ def trace(model, task, settings, *extra):
     ]
     if run.model.can.times:
         torch.manual_seed(0)
-        found["at times"] = _moments(next(generate(run.model, run.data.spec, 8, None, [0, 0.5, 3.25])).windows)
+        found["at times"] = _moments(
+            next(Sampler(run.model, run.data.spec, times=[0, 0.5, 3.25]).windows(8))["samples"]
+        )
     return found
 
 

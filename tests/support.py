@@ -18,7 +18,7 @@ from stgan_bench.config import catalogue, compose
 from stgan_bench.config.overrides import override
 from stgan_bench.records.record import Record
 from stgan_bench.runner.config import RunConfig, check
-from stgan_bench.runner.parts import build_model, load_data
+from stgan_bench.runner.parts import build_model, load_data, load_task
 from stgan_bench.runner.run import Run
 from stgan_bench.runner.scoring import Scorer, find_metric
 
@@ -79,7 +79,7 @@ def prepared(*overrides, seed=0):
     settings = config(*overrides)
     data = load_data(settings.data)
     torch.manual_seed(seed)
-    model, train = build_model(settings.model, data.spec), data.train(CPU)
+    model, train = build_model(settings.model, load_task(settings.data), data.spec), data.train(CPU)
     model.prepare(train)
     return model, train, data
 

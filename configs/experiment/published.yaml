@@ -10,7 +10,12 @@ hydra:
     params:
       seed: 0
     grids:
-      - {data: "sines,stocks,energy", model: "gtgan,rcgan,timegan", seed: "0,1,2"}
+      - {data: "sines,stocks,energy", model: timegan, seed: "0,1,2"}
+      - {data: "sines,stocks", model: rcgan, seed: "0,1,2"}
+      - {data: sines, model: gtgan, seed: "0,1,2"}
+      - {data: "stocks,energy", model: gtgan}
+      - {data: energy, model: rcgan}
+      - {data: "stocks,energy,etth1", model: ar1}
       - {data: "stocks,energy", model: "flow,mixergan", seed: "0,1,2"}
       - {data: "stocks,energy", data.drop: 0.5, model: gtgan, seed: "0,1,2"}
       - {data: "eth,hotel,univ,zara1,zara2", model: socialgan, seed: "0,1,2"}

@@ -1,5 +1,7 @@
 series: [distance, copy_rate, coverage, precision, lost_columns,
-         value_distance, increment_distance, spectrum_distance, correlation_distance]
+         value_distance, increment_distance, spectrum_distance, correlation_distance, membership,
+         category_shares, category_transitions, category_relation, missing_share, missing_run, length_distance,
+         broken_rules, daily_profile, weekly_profile, long_autocorrelation, daily_spread, seam_jump]
 trajectories: [ade_scene, fde_scene, ade_pedestrian, fde_pedestrian, collision_rate, ade_mean, fde_mean]
 mobility: [distance, copy_rate, cpc_js_mixed, cpc_js_synthetic]
 demand: [crps, rmse, mae, mape, interval_coverage]

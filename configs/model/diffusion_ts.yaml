@@ -10,6 +10,7 @@ emphasis: ${preset:innovations, innovations, none}  # a filter along time: none,
 emphasis_gain: 0.5  # the deviation that whitening gives the steps
 emphasis_floor: 0.01  # whitening takes no deviation to be smaller
 emphasis_scores: true  # whether the filtered values become normal scores
+any_length: true  # whether it also fits the Gaussian process that drafts long series
 width: ${preset:16, 64, 64}  # of the transformer
 encoder_blocks: ${preset:1, 1, 2}  # of attention and an MLP
 decoder_blocks: ${preset:1, 1, 2}  # each of which adds a trend and a season

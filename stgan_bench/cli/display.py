@@ -1,6 +1,7 @@
 """What the terminal shows: progress, notes and a run's scores."""
 
 import os
+import shlex
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -148,4 +149,6 @@ def show_result(record: Record, folder: Path) -> None:
     for reason in verdict.reasons:
         say(f"  {reason}")
     say(f"Run:    {near(folder)}")
+    if record.kind != "external" and record.data.startswith("custom_"):
+        say(f"Sample: {shlex.join(['stgan-bench', 'sample', f'run={near(folder)}', 'out=synthetic.csv'])}")
     say(f"Report: {near(folder / 'report.html')}", "bold")

@@ -72,6 +72,9 @@ def with_task(root: str, overrides: Sequence[str], lenient: bool = False) -> lis
     choices = _choices(root, overrides)
     if not (data := choices.get("data")):
         return list(overrides)
+    named = choices.get("experiment") or any(setting.startswith("model=") for setting in overrides)
+    if "model" in choices and not named and (suited := catalogue.entry("data", data).get("_model_")):
+        return with_task(root, [f"model={suited}", *overrides], lenient)
     try:
         task = tasks.resolve(choices.get("model"), data, choices["task"])
     except tasks.Misfit:

@@ -44,3 +44,9 @@ def _shortened(name: str, parting: int, width: int) -> str:
     start = min(parting - tail // 2, len(name) - tail)
     rest = name[start:]
     return f"{name[:head]}…{rest if len(rest) <= tail + 1 else rest[:tail] + '…'}"
+
+
+def spread(names: list[str], limit: int) -> tuple[list[int], str]:
+    """Which columns to show, and the sentence that says so."""
+    shown = np.linspace(0, len(names) - 1, min(limit, len(names))).round().astype(int).tolist()
+    return shown, f" {len(shown)} of {len(names)} columns are shown." if len(names) > limit else ""

@@ -204,6 +204,10 @@ class Table:
     def text(self, column: pd.Series) -> pd.Series:
         return column.astype(str).fillna("")
 
+    def words(self, column: pd.Series) -> pd.Series:
+        """Text, with NaN in empty cells. `NA` and `None` are words here: they may name a region or a treatment."""
+        return self.text(column).where(lambda text: ~text.isin(["", *self.dialect.missing]))
+
     def labels(self, column: pd.Series) -> np.ndarray:
         return self.label_cells(column).to_numpy(str)
 

@@ -45,14 +45,19 @@ class Emphasis(nn.Module):
         # One scaler for the first step, which may hold the level, and one for the others.
         self.first, self.rest = (Scaler("quantile_normal", features) if scores else None for _ in range(2))
 
-    def fit(self, rows: Tensor, chunks: Callable[[], Iterable[Tensor]]) -> None:
+    def fit(self, rows: Tensor, chunks: Callable[[], Iterable[Tensor]], static: Tensor) -> None:
+        """The `static` features pass as they are."""
         self.mean.copy_(rows.nanmean(0))
         self.deviation.copy_((rows - self.mean).square().nanmean(0).sqrt().clamp_min(1e-3))
         self._fit_steps(map(self._standard, chunks()))
         if self.kind == "innovations":
             self.back.copy_(self._recursion())
             self.there.copy_(torch.linalg.inv(self._recursion()))
-            return
+        else:
+            self._fit_whitening(chunks)
+        self.there[static] = self.back[static] = torch.eye(self.window, device=rows.device)
+
+    def _fit_whitening(self, chunks: Callable[[], Iterable[Tensor]]) -> None:
         count, products = 0, self.there.double().zero_()
         for x in map(self._whole, chunks()):
             rest = (x - x.mean(1, keepdim=True)).permute(2, 0, 1).double()
@@ -113,6 +118,11 @@ class Emphasis(nn.Module):
             if self.first and self.rest
             else u
         )
+
+    def settled_by(self, known: Tensor) -> Tensor:
+        """The emphasised values that follow from the known ones alone."""
+        partly = known.isnan().any(1, keepdim=True) & (self.kind == "whitening")
+        return self(known).masked_fill(partly, torch.nan)
 
     def inverse(self, emphasised: Tensor) -> Tensor:
         if self.first and self.rest:

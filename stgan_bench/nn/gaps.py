@@ -50,6 +50,22 @@ def bridged(x: Tensor, rho: Tensor) -> Tensor:
     return torch.where(x.isnan(), weighed / (1 - (left * right) ** 2).clamp_min(1e-9), x)
 
 
+def plausibly_filled(rows: Tensor) -> Tensor:
+    """(R, D), with each gap drawn from an AR(1) series that is as smooth as its feature, given the values around it."""
+    from scipy.signal import lfilter
+
+    mean = rows.nanmean(0)
+    deviation = (rows - mean).square().nanmean(0).sqrt().clamp_min(1e-6)
+    x = (rows - mean) / deviation
+    for feature in x.isnan().any(0).nonzero()[:, 0].tolist():
+        column = x[None, :, feature, None]
+        rho = (1 - column.diff(dim=1).square().nanmean().nan_to_num(2) / 2).clamp(0, 0.9999)
+        noise = torch.randn(len(x)).numpy() * (1 - rho.item() ** 2) ** 0.5
+        prior = x.new_tensor(lfilter([1], [1, -rho.item()], noise)).view_as(column)
+        column.copy_(prior + bridged(column - prior, rho))
+    return torch.where(rows.isnan(), mean + deviation * x, rows)
+
+
 def spline_filled(x: Tensor) -> Tensor:
     """The natural cubic spline through the observed values, read at every step, for all series at once.
 

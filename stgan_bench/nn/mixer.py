@@ -40,5 +40,5 @@ class Mixer(nn.Module):
 
     @override
     def forward(self, *windows: Tensor, condition: Tensor | float = 0.0) -> Tensor:
-        steps = torch.cat([x.view(len(x), len(self.position), -1).transpose(0, 1) for x in windows], 2)
+        steps = torch.cat([x.reshape(len(x), len(self.position), -1).transpose(0, 1) for x in windows], 2)
         return self.head(self.blocks(self.embed(steps) + self.position + condition)).transpose(0, 1)

@@ -89,7 +89,9 @@ def _is_ours(model: Fields) -> bool:
 
 
 def weights(state: Fields, model: Fields) -> Fields:
-    """The demand models and MoGAN had scalers of their own, each an offset and a unit."""
+    """The demand models and MoGAN had scalers of their own, each an offset and a unit. `flow` was not yet a part."""
+    if model.get("_target_") == "stgan_bench.tasks.series.models.flow.Denoiser":
+        return {re.sub(r"^(?=gaussian|network|level)", "flow.", name): tensor for name, tensor in state.items()}
     for offset, unit in (("scaler.offset", "scaler.unit"), ("mean", "deviation")):
         if _is_ours(model) and offset in state and unit in state:
             state = dict(state)

@@ -64,6 +64,7 @@ class Record(BaseModel):
     real: dict[str, FiniteFloat] = {}  # what real data scores
     metrics: dict[str, MetricInfo] = {}
     flags: dict[str, str] = {}
+    remarks: list[str] = []  # what else its verdict says
     baselines: dict[str, dict[str, FiniteFloat]] = {}  # what the task's cheap baselines score
     weakest: dict[str, list[str]] = {}  # the parts of the data that score worst, by their kind, such as `column`
     real_records: list[str] = []  # the parts of the run folder that hold real records

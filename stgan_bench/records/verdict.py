@@ -23,7 +23,7 @@ class Verdict:
     @classmethod
     def of(cls, record: Record) -> Verdict:
         reasons = [*record.flags.values(), *_against_real(record), *_against_baselines(record), *_weakest(record)]
-        return cls(*_headline(record), reasons, list(_gains(record)))
+        return cls(*_headline(record), [*reasons, *record.remarks], list(_gains(record)))
 
 
 def _headline(record: Record) -> tuple[Tone, str]:

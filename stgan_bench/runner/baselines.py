@@ -55,6 +55,6 @@ def _cached(config: RunConfig, scorer: Scorer) -> dict[str, float]:
 def _samples(node: Node, scorer: Scorer) -> Any:
     data, device = scorer.data, scorer.device
     with machine.seeded(SEED, "train", device):
-        model = build_model(node, data.spec).to(device)
+        model = build_model(node, scorer.task, data.spec).to(device)
         model.prepare(data.train(device))
     return draw(scorer.task, model, data, "test", SEED, [])

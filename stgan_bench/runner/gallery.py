@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import torch
 from matplotlib.figure import Figure
 
 from stgan_bench import figures
-from stgan_bench.contracts import Trial
 from stgan_bench.errors import UserError
 from stgan_bench.figures.labels import labels
 from stgan_bench.records.record import Record
@@ -28,7 +26,7 @@ def side_by_side(runs: Mapping[str, Path]) -> Figure:
     figure = Figure((figures.COLUMN, 1.2 * rows + 0.75), layout="constrained")
     panels = list(figure.subplots(rows, 2, sharex=True, sharey=True, squeeze=False).flat)
     for panel, title, folder in zip(panels, titles, [None, *folders], strict=False):
-        samples = folder and Trial.of(data, folder.read_samples(), "test", torch.device("cpu")).samples
+        samples = folder and folder.read_samples()
         image = views.glance(panel, data, samples)
         panel.set_title(title)
         panel.label_outer()

@@ -27,9 +27,9 @@ def load_data(node: Node) -> Dataset:
         return split(read(**reading), **splitting)
 
 
-def build_model(node: Node, spec: Any, weights: Mapping[str, Tensor] | None = None) -> Model:
+def build_model(node: Node, task: Task[Any, Any], spec: Any, weights: Mapping[str, Tensor] | None = None) -> Model:
     target, settings = arguments(node, Model, "model")  # type: ignore[type-abstract]
-    model = target(spec, **settings)  # type: ignore[call-arg]
+    model = target(task.for_model(spec), **settings)  # type: ignore[call-arg]
     if weights is not None:
         for name, buffer in model.named_buffers():
             if not buffer.numel() and name in weights:  # `prepare` gave it its size

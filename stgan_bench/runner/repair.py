@@ -47,7 +47,8 @@ class Trained:
 
     def model(self, device: torch.device) -> Model:
         with machine.seeded(0, "weights", CPU):  # building it draws numbers, which are not the caller's to lose
-            return build_model(self.config.model, self.spec(), self.weights()).to(device).eval()
+            model = build_model(self.config.model, load_task(self.config.data), self.spec(), self.weights())
+        return model.to(device).eval()
 
     def _whole[T](self, read: Callable[[], T], make: Callable[[], None]) -> T:
         try:

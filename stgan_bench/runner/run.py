@@ -39,7 +39,7 @@ class Run(Scored):
         super().__init__(config, data, RunFolder(config.output_dir.joinpath("runs", *names)))
         self.predictions: list[torch.Tensor] = []  # of a model that learns online
         with machine.seeded(config.seed, "weights", CPU), self.fitting_memory(), memory.weights_that_fit():
-            self.model = build_model(config.model, data.spec)
+            self.model = build_model(config.model, self.task, data.spec)
         self.parent = Parent.of(config) if config.init else None
         if self.parent:
             self.parent.refuse_a_leak(data, config.data["_name_"])

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from stgan_bench import events
-from stgan_bench.contracts import Dataset, Trial
+from stgan_bench.contracts import Dataset
 from stgan_bench.errors import Damaged, Diverged, describe
 from stgan_bench.records.record import Record, Status
 from stgan_bench.runner import machine, memory
@@ -127,7 +127,6 @@ class Scored:
         for _ in self.scorer.update(record, samples):  # a later failure must not cost this score
             record.seconds["eval"] = before + time.perf_counter() - started
             self.file(record, record.status)
-        samples = Trial.of(self.data, samples, "test", self.device).samples
         if record.rank_by in record.scores:
             record.baselines = dict(baseline_scores(self.config, self.scorer))
         write_report(self.folder, record, self.task, self.data, samples, self.scorer.metrics)

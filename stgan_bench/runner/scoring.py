@@ -78,6 +78,7 @@ class Scorer:
                 scores.pop(metric.name, None)
                 scores.update({} if value is None else {metric.name: value})
             record.flags = self.task.flags(record.scores, record.real) | ({"few": few} if few else {})
+            record.remarks = self.task.remarks(record.scores, record.real)
             yield metric
 
     def real(self, metrics: Sequence[Metric]) -> dict[str, float | None]:
@@ -98,5 +99,5 @@ class Scorer:
         return scores
 
     def _cache_file(self, metric: Metric) -> Path | None:
-        key = digest(self.task.name, self.data.values_hash, metric.name, metric.version, self.device.type)
+        key = digest(self.task.name, self.data.hash, metric.name, metric.version, self.device.type)
         return self.cache and self.cache / f"{key}.json"

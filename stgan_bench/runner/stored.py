@@ -17,7 +17,7 @@ from stgan_bench.records.record import Record
 from stgan_bench.runner import machine, memory
 from stgan_bench.runner.config import Machine, RunConfig
 from stgan_bench.runner.folder import RunFolder
-from stgan_bench.runner.parts import load_data, load_task
+from stgan_bench.runner.parts import data_makers, load_data, load_task
 from stgan_bench.runner.repair import Trained
 from stgan_bench.runner.scored import Scored, now
 
@@ -99,7 +99,9 @@ def export(
     if stray := conditions.keys() - {field.name for field in fields(task.request_type)}:
         raise UserError(f"{min(stray)}= does not apply to a run of the {task.name} task.")
     model, spec = run.model(device), run.spec()
-    request = task.request_type(n or task.default_samples, out, overwrite, run.latest(), **conditions)
+    has_input = "input" in conditions and "path" in run.config.data
+    reading = next(iter(data_makers(run.config.data).values())) if has_input else {}
+    request = task.request_type(n or task.usual_count(conditions), out, overwrite, run.latest(), reading, **conditions)
     with (
         memory.or_else_reduce("n"),
         machine.computing(device, settings.threads),

@@ -29,7 +29,7 @@ def ar1(count, steps=6):
 
 def fitted(kind, x):
     emphasis = Emphasis(kind, x.shape[1], 3, gain=0.5, floor=0.01, scores=False)
-    emphasis.fit(x.flatten(0, 1), lambda: [x])
+    emphasis.fit(x.flatten(0, 1), lambda: [x], torch.zeros(x.shape[2], dtype=bool))
     return emphasis
 
 

@@ -5,7 +5,7 @@ from PIL import Image
 from support import TINY_DATA, dataset, planned, tiny
 
 from stgan_bench.errors import UserError
-from stgan_bench.tasks.series.files import Chunk, read_samples, write_windows
+from stgan_bench.tasks.series.files import read_samples, write_sequences
 
 
 @pytest.fixture
@@ -16,12 +16,12 @@ def data():
 @pytest.mark.parametrize("suffix", [".npy", ".csv", ".tsv", ".parquet"])
 def test_windows_come_back_as_they_were_written(data, suffix, tmp_path):
     windows = data.windows("train")
-    write_windows(tmp_path / f"a{suffix}", data.spec, 140, map(Chunk, np.array_split(windows, 3)))
+    write_sequences(tmp_path / f"a{suffix}", data.spec, 140, ({"samples": part} for part in np.array_split(windows, 3)))
     np.testing.assert_array_equal(read_samples(data, tmp_path / f"a{suffix}"), windows)
 
 
 def test_the_order_of_rows_and_columns_does_not_matter(data, tmp_path):
-    write_windows(tmp_path / "a.csv", data.spec, 140, [Chunk(data.windows("train"))])
+    write_sequences(tmp_path / "a.csv", data.spec, 140, [{"samples": data.windows("train")}])
     pd.read_csv(tmp_path / "a.csv").sample(frac=1, random_state=0).iloc[:, ::-1].to_csv(tmp_path / "b.csv")
     np.testing.assert_array_equal(read_samples(data, tmp_path / "b.csv"), data.windows("train"))
 

@@ -12,7 +12,8 @@ from stgan_bench.nn.stepwise import Stepwise
 from stgan_bench.runner.run import Run
 from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series.data import Cutting, SeriesData
-from stgan_bench.tasks.series.task import TASK, SeriesExport
+from stgan_bench.tasks.series.export import SeriesExport
+from stgan_bench.tasks.series.task import TASK
 from stgan_bench.tasks.series.windows import Conditions, Labelled
 
 WITH_CELLS = ["timegan", "rcgan", "crnngan", "tforcing", "pforcing"]

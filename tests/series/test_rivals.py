@@ -57,7 +57,7 @@ def test_both_samplers_draw_a_gaussian_from_its_exact_denoiser(steps, monkeypatc
         return 1 + 0.25 * kept.sqrt() * (x - kept.sqrt()) / (0.25 * kept + 1 - kept)
 
     monkeypatch.setattr(diffusion.network, "forward", exact)
-    draws = diffusion.draw(1000)
+    draws = diffusion.fill(torch.full((1000, *diffusion.shape), torch.nan))
     assert (draws.mean().item(), draws.std().item()) == pytest.approx((1, 0.5), abs=0.02)
 
 

@@ -17,6 +17,10 @@ class SampleConfig(Machine):
     label: str | None
     times: list[float] | None
     clip: bool | None
+    where: dict[str, str | float | bool] | None
+    missing: bool | None
+    start: str | None
+    length: PositiveInt | None
     overwrite: bool
     seed: Seed
 
@@ -33,7 +37,7 @@ def run(overrides: Sequence[str]) -> None:
     from stgan_bench.runner import stored
     from stgan_bench.runner.folder import RunFolder
 
-    conditions = config.model_dump(include={"input", "label", "times", "clip"})
+    conditions = config.model_dump(exclude={"run", "n", "out", "overwrite", "seed", *Machine.model_fields})
     with display.showing_progress():
         request = stored.export(
             RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions

@@ -1,7 +1,8 @@
 """Diffusion-TS: Yuan and Qiao, "Diffusion-TS: Interpretable Diffusion for General Time Series Generation", ICLR 2024.
 
 Departures from the authors' code: one batch of twice the size stands for their two, and the weights are averaged at
-every update, over the last 1,100 to 2,000 of them, where theirs spans 2,000.
+every update, over the last 1,100 to 2,000 of them, where theirs spans 2,000. Filling works at the level
+that a step reaches, where theirs uses the one that it left. Following a draft is ours.
 """
 
 import math
@@ -17,6 +18,7 @@ from stgan_bench.models.diffusion_ts.network import Transformer
 from stgan_bench.nn.descent import descend, one_cycle
 
 LOWEST_RATE, WARM_UP = 1e-5, 500
+DRAFT_LEVEL = 0.4  # the share of the levels through which a draft goes
 
 
 class Settings(Schedule):
@@ -78,11 +80,18 @@ class Diffusion(nn.Module):
         descend(optimizer, loss, clip=1.0)
         return loss
 
-    def draw(self, n: int) -> Tensor:
-        """Ancestral steps through every level, or deterministic ones (DDIM) through `sampling_steps` of them."""
-        s, x = self.settings, torch.randn(n, *self.shape, device=self.beta.device)
+    def fill(self, known: Tensor, draft: Tensor | None = None) -> Tensor:
+        """Windows that have the known values, (B, T, D) with NaN for the others.
+
+        Ancestral steps through every level, or deterministic ones (DDIM) through `sampling_steps` of them.
+        """
+        s, x, is_guided = self.settings, torch.randn_like(known), not known.isnan().all()
         count = min(s.sampling_steps or s.levels, s.levels)
-        for k, lower in pairwise(torch.linspace(s.levels - 1, -1, count + 1).round().long().tolist()):
+        levels = torch.linspace(s.levels - 1, -1, count + 1).round().long().tolist()
+        if draft is not None:  # unbounded data has the noise's own variance, so the draft serves as its own noise
+            levels = [k for k in levels if k <= DRAFT_LEVEL * s.levels or k == levels[-2]]
+            x = self._noised(draft, levels[0]) if self.bounded else draft
+        for k, lower in pairwise(levels):
             clean = self.network(x, x.new_full((1,), k))
             clean = clean.clamp(-1, 1) if self.bounded else clean
             if lower >= 0:
@@ -94,4 +103,21 @@ class Diffusion(nn.Module):
                     + (1 - then - fresh).clamp_min(0).sqrt() * noise
                     + fresh.sqrt() * torch.randn_like(x)
                 )
-        return clean
+                if is_guided:
+                    x = self._refined(x, lower, known).where(known.isnan(), self._noised(known, lower))
+        return clean.where(known.isnan(), known)
+
+    def _noised(self, x: Tensor, k: int) -> Tensor:
+        return self.kept[k].sqrt() * x + (1 - self.kept[k]).sqrt() * torch.randn_like(x)
+
+    @torch.enable_grad()
+    def _refined(self, step: Tensor, k: int, known: Tensor) -> Tensor:
+        """Moves by the gradient's sign, so that the clean window that it implies has the known values."""
+        share, x, count = k / self.settings.levels, step, (~known.isnan()).sum((1, 2)).clamp_min(1)
+        moves = [0.05] * 3 if share > 0.9 else [0.025] * 2 if share > 0.75 else [0.0125] * (share >= 0.05)
+        for size in moves:
+            x = x.detach().requires_grad_()
+            misses = (self.network(x, x.new_full((1,), k)) - known.nan_to_num()) * ~known.isnan()
+            loss = (misses.square().sum((1, 2)) / count).sum() + 0.01 * (x - step).square().sum()
+            x = x - size * torch.autograd.grad(loss, x)[0].sign()
+        return x.detach()

@@ -21,6 +21,7 @@ class Layout:
     times: dict[str, list[Any]] = field(default_factory=dict)  # a column that is true of every window, at each step
     dated: bool = False  # it holds ISO dates
     order: tuple[str, ...] = ()
+    booleans: tuple[str, ...] = ()  # the features that the file typed so
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Calendar:
     dated: bool
     step: float | None  # in seconds or in the column's units; None where steps differ, as months do
     times: NDArray  # (R,): seconds since 1970, or the column's own numbers; NaN in a gap
+    local: NDArray  # the same, on the wall's clock
+    events: bool = False  # each row has a time of its own, on no grid
 
 
 @dataclass
@@ -41,7 +44,7 @@ class Timeline(Source):
     owners: NDArray | None = None  # each piece's id, counted from 0; None if all are pieces of one series
     labels: NDArray | None = None  # each id's
     ids: NDArray | None = None  # their names
-    texts: dict[str, Any] = field(default_factory=dict)  # the text columns, each a Categorical over the rows
+    texts: dict[str, Any] = field(default_factory=dict)  # the text columns, each a Categorical, NaN where empty
     calendar: Calendar | None = None
     layout: Layout = field(default_factory=Layout)
     window: int = USUAL_WINDOW  # the one that suits it

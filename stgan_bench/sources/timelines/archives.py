@@ -11,7 +11,7 @@ from stgan_bench.io.files import File
 from stgan_bench.io.table import Table
 from stgan_bench.io.text import listed
 from stgan_bench.sources.timelines import USUAL_WINDOW, Timeline
-from stgan_bench.sources.timelines.roles import IDS, MAX_LABELS, Roles, labelled
+from stgan_bench.sources.timelines.roles import IDS, MAX_LABELS, Roles
 
 SUFFIXES = (".ts", ".tsf")
 SHORTEST = 8  # steps in a row that is taken for a sequence unasked
@@ -24,7 +24,7 @@ def _timeline(sequences: Sequence[NDArray], labels: Sequence[str], facts: dict[s
     window = int(lengths[0] if whole and not np.ptp(lengths) else min(int(lengths.max()), USUAL_WINDOW))
     several = len(set(labels)) > 1
     facts = {"sequences": f"{len(sequences):,}, one on each line"} | facts
-    chosen = labelled(np.array(labels), "label") if several else None
+    chosen = np.array(labels) if several else None
     return Timeline.of(sequences, window=max(window, 2), labels=chosen, facts=facts)
 
 

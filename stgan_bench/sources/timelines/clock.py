@@ -30,6 +30,8 @@ class Clock:
         by_wall = stamps.dated and len(pd.unique(stamps.local % DAY)) < len(pd.unique(stamps.exact % DAY))
         times = stamps.local if by_wall else stamps.exact
         gaps = _gaps(times, first)
+        if step == "events":
+            return cls(np.arange(len(times)), times, "each row is an event with its own time")
         if step == "row" or not gaps.any():
             return cls(np.cumsum(gaps > 0), times, "the rows are taken as evenly spaced")
         unit = SECOND if stamps.tick else 1

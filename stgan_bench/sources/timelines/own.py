@@ -12,7 +12,7 @@ from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.files import table_files
 from stgan_bench.io.table import Table
 from stgan_bench.sources.timelines import Timeline, archives, tables
-from stgan_bench.sources.timelines.roles import Roles, labelled
+from stgan_bench.sources.timelines.roles import Roles
 
 
 def read(path: Path, roles: Roles, dialect: Dialect, array: str | None = None, window: int | None = None) -> Timeline:
@@ -52,7 +52,7 @@ def _from_array(path: Path, name: str | None, label: str | None) -> Timeline:
     if label and (labels is None or values.ndim != 3 or labels.shape != values.shape[:1]):
         raise UserError(f"data.label={label} needs an .npz file with such an array: a label for each of N sequences.")
     if values.ndim == 3:
-        chosen = None if labels is None else labelled(labels.astype(str), str(label))
+        chosen = None if labels is None else labels.astype(str)
         timeline = Timeline.of(list(values), window=max(values.shape[1], 2), labels=chosen)
     else:
         timeline = Timeline.of([values.reshape(len(values), -1)])

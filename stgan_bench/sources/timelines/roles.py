@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pydantic import BaseModel, PositiveFloat
 
 from stgan_bench.errors import UserError
@@ -34,7 +33,7 @@ class Roles(BaseModel):
     variable: str | None = None  # in a long table, the column that names each value's feature
     rows: Literal["steps", "sequences"] | None = None
     timezone: str | None = None
-    step: Literal["row"] | PositiveFloat | str | None = None  # `row` takes the rows as evenly spaced
+    step: Literal["row", "events"] | PositiveFloat | str | None = None  # of the two words, `events` keeps the times
     duplicates: Literal["refuse", "mean"] = "refuse"
 
 
@@ -45,7 +44,11 @@ class Columns:
     label: str | None
     variable: str | None
     features: list[str]  # in a long table, the one that holds the values
-    left_out: dict[str, str]  # with the reason
+    left_out: dict[str, str]  # of the features, with the reason
+
+    @property
+    def texts(self) -> list[str]:
+        return [name for name, why in self.left_out.items() if why == "text"]
 
     @classmethod
     def of(cls, table: Table, rows: pd.DataFrame, roles: Roles) -> Columns:
@@ -70,6 +73,7 @@ class Columns:
             if name not in chosen
         }
         left_out = {name: why for name, why in reasons.items() if why}
+        left_out |= {name: "text" for name in free if name in chosen and free[name] == "text"}
         if len(left_out) == len(free):
             said = ", ".join(f"'{name}' is {why}" for name, why in left_out.items())
             raise UserError(f"{table.name} has no column of numbers: {said or 'it has only ids and times'}")
@@ -126,9 +130,3 @@ def _why_not(table: Table, rows: pd.DataFrame, name: str, kind: Kind, ids: Seque
         ):
             return "row numbers"
     return None
-
-
-def labelled(labels: NDArray, name: str) -> NDArray:
-    if not 2 <= (count := len(set(labels))) <= MAX_LABELS:
-        raise UserError(f"'{name}' has {count:,} different labels; 2 to {MAX_LABELS} are possible.")
-    return labels

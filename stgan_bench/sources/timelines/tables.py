@@ -13,7 +13,7 @@ from stgan_bench.io.table import MAX_CELLS, Table, numbered
 from stgan_bench.io.text import listed
 from stgan_bench.sources.timelines import USUAL_WINDOW, Calendar, Layout, Timeline
 from stgan_bench.sources.timelines.clock import Clock
-from stgan_bench.sources.timelines.roles import Columns, Roles, labelled
+from stgan_bench.sources.timelines.roles import Columns, Roles
 from stgan_bench.sources.timelines.stamps import SECOND, Stamps
 
 SHARED_STEPS = 0.05  # of the rows may be averaged into others, as uneven stamps are moved to the grid
@@ -51,7 +51,7 @@ class _Part:
         groups = words.groupby(["id", "variable"])
         if times := list(map(table.require, columns.times)):
             stamps = Stamps.read(table, rows, times, roles.timezone, groups.ngroup().to_numpy())
-            if roles.duplicates == "refuse":
+            if roles.duplicates == "refuse" and roles.step != "events":
                 _refuse_repeats(table, rows, columns, stamps, groups.ngroup().to_numpy())
         else:
             order = groups.cumcount().to_numpy(np.float64)
@@ -59,8 +59,8 @@ class _Part:
         values = np.empty((len(rows), len(columns.features)))
         for place, name in enumerate(columns.features):
             values[:, place] = table.numbers(rows[table.require(name)])
-        texts = [name for name, why in columns.left_out.items() if why == "text"]
-        return cls(words, values, stamps, pd.DataFrame({name: rows[table.require(name)] for name in texts}, rows.index))
+        texts = {name: table.words(rows[table.require(name)]) for name in columns.texts}
+        return cls(words, values, stamps, pd.DataFrame(texts, rows.index))
 
 
 def _refuse_repeats(table: Table, rows: pd.DataFrame, columns: Columns, stamps: Stamps, group: NDArray) -> None:
@@ -78,7 +78,8 @@ def _refuse_repeats(table: Table, rows: pd.DataFrame, columns: Columns, stamps: 
         advice += f"; or, if that column names what is measured, data.variable={keys[-1]}" * (len(keys) == 1)
     else:
         advice = (
-            "in one sequence. Name the sequences' column with data.id=, or average such rows with data.duplicates=mean"
+            "in one sequence. Name the sequences' column with data.id=, average such rows with data.duplicates=mean, "
+            "or keep them as events with data.step=events"
         )
     table.refuse(rows[table.require(columns.times[0])], repeated, f"comes twice {advice}")
 
@@ -103,6 +104,8 @@ def timeline(tables: Sequence[Table], roles: Roles, window: int | None) -> Timel
     order = np.lexsort([exact, file, owner])
     starts = (np.diff(owner[order], prepend=-1) != 0) | (np.diff(file[order], prepend=-1) != 0)
     stamps = Stamps(exact[order], local[order], parts[0].stamps.tick, parts[0].stamps.dated)
+    if roles.step == "events" and not columns.times:
+        raise UserError(f"data.step=events needs times, and {first.name} has none. Name their column with data.time=")
     clock = Clock.of(stamps, starts, roles.step if columns.times else "row")
 
     longest = np.bincount(np.cumsum(starts)[starts | (np.diff(clock.position, prepend=0) != 0)]).max()
@@ -116,29 +119,31 @@ def timeline(tables: Sequence[Table], roles: Roles, window: int | None) -> Timel
     if shared > SHARED_STEPS * len(order) and roles.duplicates == "refuse" and not roles.step:
         raise UserError(
             f"The times are uneven: {clock.description}, {shared:,} rows would be averaged into others. Choose the "
-            "step with data.step=, take the rows as they come with data.step=row, "
-            "or allow it with data.duplicates=mean."
+            "step with data.step=, keep each row's own time with data.step=events, take the rows as evenly spaced with "
+            "data.step=row, or allow it with data.duplicates=mean."
         )
 
     facts = {"time": _said(columns, clock, shared)} | facts
     if has_ids:
         facts["sequences"] = f"{len(ids):,}, by {' and '.join(columns.ids) or 'file'}"
-    if columns.left_out:
-        facts["left out"] = listed([f"{name} ({why})" for name, why in columns.left_out.items()])
+    if unused := [f"{name} ({why})" for name, why in columns.left_out.items() if why != "text"]:
+        facts["left out"] = listed(unused)
     row_at = np.full(len(grid), -1)
     row_at[place] = order
-    times = np.full(len(grid), np.nan)
-    times[place] = clock.times / (SECOND if stamps.tick else 1)
+    times = np.full((2, len(grid)), np.nan)
+    times[:, place] = np.stack([clock.times, stamps.local]) / (SECOND if stamps.tick else 1)
     texts = pd.concat([part.texts for part in parts])
     return Timeline(
         grid,
         names,
         np.diff(place[starts], append=len(grid)),
         owner[order][starts] if has_ids else None,
-        labelled(words.label.groupby(owner).first().to_numpy(str), columns.label) if columns.label else None,
+        words.label.groupby(owner).first().to_numpy(str) if columns.label else None,
         ids if has_ids else None,
         {name: pd.Categorical(texts[name]).take(row_at, allow_fill=True) for name in texts},
-        Calendar(columns.times[0], stamps.dated, clock.step, times) if columns.times else None,
+        Calendar(columns.times[0], stamps.dated, clock.step, times[0], times[1], roles.step == "events")
+        if columns.times
+        else None,
         _layout(first, columns, names),
         window,
         facts=facts,
@@ -192,6 +197,8 @@ def _layout(table: Table, columns: Columns, names: Sequence[str]) -> Layout:
     id_ = columns.ids[0] if len(columns.ids) == 1 else "sequence"
     while len(columns.ids) != 1 and (table.find(id_) or id_ in names):
         id_ = f"synthetic_{id_}"
-    kept = (id_, columns.label, *columns.times[:1], *names)
+    kept = (id_, columns.label, *columns.times[:1], *names, *columns.texts)
     order = tuple(name for name in table.columns if name in kept)
-    return Layout(id_, columns.label or "label", order=order + tuple(name for name in names if name not in order))
+    order += tuple(name for name in names if name not in order)
+    booleans = tuple(name for name in columns.features if pd.api.types.is_bool_dtype(table.head[name]))
+    return Layout(id_, columns.label or "label", order=order, booleans=booleans)

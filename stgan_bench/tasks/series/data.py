@@ -1,7 +1,6 @@
 """Series cut into windows and split."""
 
 import copy
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,10 +20,12 @@ from stgan_bench.nn.settings import Fraction
 from stgan_bench.nn.subset import some
 from stgan_bench.sources.splits import CYCLE, by_id, by_stretch
 from stgan_bench.sources.timelines import Timeline
-from stgan_bench.tasks.series import outline
-from stgan_bench.tasks.series.windows import Column, Layout, SeriesSpec, Windows
+from stgan_bench.tasks.series import lengths
+from stgan_bench.tasks.series.encoding import Sequences
+from stgan_bench.tasks.series.training import Training
+from stgan_bench.tasks.series.windows import Layout, SeriesSpec, Windows
 
-WINDOWS_PER_STRETCH, MAX_CODES = 4, 32
+WINDOWS_PER_STRETCH, MAX_LABELS = 4, 100
 MIN_SCORED, MAX_SCORED, MAX_SCORED_VALUES = 256, 20_000, 16_000_000
 MAX_FEATURES, MAX_WINDOW_VALUES = 1000, 250_000
 MIN_HELD_OUT = 4  # windows in any split
@@ -38,6 +39,9 @@ class Cutting(BaseModel):
     drop: Fraction = 0.0  # the share of time steps hidden from the model
     gaps: Literal["keep", "skip"] = "keep"  # windows in which values are really missing
     exact_bounds: bool = False  # of own data: see `outline`
+    encode: bool = False  # see `encoding`. The next two need it
+    rules: bool | list[str] = False
+    calendar: bool = False
 
 
 class SeriesData(Dataset):
@@ -47,9 +51,12 @@ class SeriesData(Dataset):
     """
 
     def __init__(self, source: Timeline, cutting: Cutting) -> None:
-        self.source, self.cutting, self.own = source, cutting, source.own
-        self.rows, self.names, lengths = source.rows, source.names, source.lengths
-        self.window = window = cutting.window or source.window
+        self.cutting, self.own, self.true_lengths = cutting, source.own, source.lengths
+        whole = lengths.window_for(source, cutting.window) if cutting.encode else None
+        self.window = window = whole or cutting.window or source.window
+        self.uneven = bool(whole and (source.lengths != whole).any())  # then each sequence is padded to one window
+        self.source = source = lengths.padded(source, window) if self.uneven else source
+        self.rows, self.names, sizes = source.rows, source.names, source.lengths
         if len(self.names) > MAX_FEATURES or window * len(self.names) > MAX_WINDOW_VALUES:
             raise UserError(
                 f"{len(self.names):,} features in windows of {window:,} are past the limits: "
@@ -58,13 +65,15 @@ class SeriesData(Dataset):
             )
         self.particulars = [
             part for part in (source.ids, source.calendar.times if source.calendar else None) if part is not None
-        ]
-        self.piece = np.repeat(np.arange(len(lengths)), lengths)
+        ] + [cells.codes for cells in source.texts.values()]
+        self.piece = np.repeat(np.arange(len(sizes)), sizes)
         self.owner = np.zeros(len(self.rows), int) if source.owners is None else source.owners[self.piece]
         self.label_names, self.label = np.unique([] if source.labels is None else source.labels, return_inverse=True)
-        self.seen = _dropped(self.rows, lengths, window, cutting.drop)
+        if source.labels is not None and not 2 <= (count := len(self.label_names)) <= MAX_LABELS:
+            raise UserError(f"'{source.layout.label}' has {count:,} different labels; 2 to {MAX_LABELS} are possible.")
+        self.seen = _dropped(self.rows, sizes, window, cutting.drop)
         self.longest = np.zeros(self.owner.max() + 1, int)  # each id's longest piece
-        np.maximum.at(self.longest, self.owner[np.cumsum(lengths) - 1], lengths)
+        np.maximum.at(self.longest, self.owner[np.cumsum(sizes) - 1], sizes)
         self.whole_ids = (self.longest >= window).sum() >= len(CYCLE)  # there are enough to deal them out
         if self.whole_ids:
             role = by_id(*[self.label][: len(self.label)], self.longest < window, shift=cutting.split)[self.owner]
@@ -100,11 +109,23 @@ class SeriesData(Dataset):
         self.origins = {digest(np.nan_to_num(self.rows)): digest(role == 2) * bool(self.split["test"])}
         self.is_train = self._within(self.starts["train"])
         self._measure()
-        columns = self._columns()
+        self.training = training = Training(self)
+        self.private = ("weights", "spec.json") * (self.own and training.exposes)
         labels, counts = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
         shares = np.pad(counts, (0, max(len(labels) - len(counts), 0)))[: len(labels)] / self.split["train"]
-        gaps = self.has_gaps or self.cutting.drop > 0
-        self.spec = SeriesSpec(window, columns, gaps, labels, tuple(shares.tolist()), self._layout())
+        self.spec = SeriesSpec(
+            window,
+            training.columns,
+            self.has_gaps or self.cutting.drop > 0,
+            labels,
+            tuple(shares.tolist()),
+            layout := self._layout(),
+            self.source.calendar.column if self.source.calendar else "time",
+            None if layout.dated else training.dates,
+            training.memory,
+            training.encoded.encoding if training.encoded else None,
+            gaps_may_be_filled=self.cutting.encode and not self.cutting.drop,
+        )
         places = (part.astype(np.int64) for part in (self.label, *self.starts.values()))
         self.values_hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places)
 
@@ -115,31 +136,16 @@ class SeriesData(Dataset):
         edges[starts + self.window] -= 1
         return edges.cumsum()[:-1] > 0
 
-    def _columns(self) -> tuple[Column, ...]:
-        """Also sets `outline`, where the data is a user's, and `private`, where that cannot protect every record."""
-        blurred = self.own and not self.cutting.exact_bounds
-        self.records = records = self.owner[self.is_train] if self.whole_ids else np.flatnonzero(self.is_train)
-        columns, outlines, exposed = [], [], not blurred or (len(self.longest) > 1 and not self.whole_ids)
-        for name, values in zip(self.names, self.seen[self.is_train].T, strict=True):
-            given, whose = values[~np.isnan(values)], records[~np.isnan(values)]
-            knots = outline.outline(given, whose) if blurred else None
-            exposed |= knots is None
-            columns.append(
-                _column(name, given) if knots is None else _column(name, given, knots, outline.common(given, whose))
-            )
-            if blurred:
-                outlines.append(np.quantile(given, np.linspace(0, 1, outline.LEVELS)) if knots is None else knots)
-        self.outline = np.column_stack(outlines) if blurred else None
-        self.private = ("weights", "spec.json") * (self.own and exposed)
-        return tuple(columns)
-
     def _layout(self) -> Layout:
         """An export has times only if they are true of every window, or merely count its steps."""
         layout, calendar, steps = self.source.layout, self.source.calendar, np.arange(self.window)
         if not (self.own or calendar):
             return layout
-        if calendar:
-            first, times = calendar.times[self.starts["train"]], calendar.times[self.starts["train"][0] + steps]
+        if calendar and not calendar.events:
+            first = calendar.times[self.starts["train"]]
+            times = np.fmax.reduce(
+                self.cut(calendar.times, self.starts["train"][first == first[0]])
+            )  # any may be short
             if (first == first[0]).all() and np.isfinite(times).all():
                 stamps = (times * 1e6).round().astype(np.int64).astype("datetime64[us]")
                 shown = np.datetime_as_string(stamps, "auto") if calendar.dated else times
@@ -182,20 +188,20 @@ class SeriesData(Dataset):
     def cut(self, rows: NDArray, starts: NDArray) -> NDArray:
         return rows[starts[:, None] + np.arange(self.window)]
 
-    def _filled(self, windows: NDArray) -> NDArray:
+    def filled(self, windows: NDArray) -> NDArray:
         parts = torch.as_tensor(windows).split(max(2**20 // windows[:1].size, 1))
         return torch.cat([interpolated(part, torch.as_tensor(self.mean)) for part in parts]).numpy()
 
     def at(self, starts: NDArray) -> NDArray:
         """The windows that begin at these rows: (N, T, D), in real units, with straight lines across any gaps."""
-        return self._filled(self.cut(self.rows, starts)) if self.has_gaps else self.cut(self.rows, starts)
+        return self.filled(self.cut(self.rows, starts)) if self.has_gaps else self.cut(self.rows, starts)
 
     def as_observed(self, samples: NDArray) -> NDArray:
         """Where the truth has gaps, samples get the gaps of training windows, and the same lines across them."""
         if not self.has_gaps:
             return samples
         starts = np.resize(self.scored_starts("train", len(samples)), len(samples))
-        return self._filled(np.where(np.isnan(self.cut(self.rows, starts)), np.nan, samples))
+        return self.filled(np.where(np.isnan(self.cut(self.rows, starts)), np.nan, samples))
 
     def windows(self, split: Split, limit: int | None = None) -> NDArray:
         """The split's windows in time order, or a fixed choice of them if there are more than are scored."""
@@ -212,22 +218,44 @@ class SeriesData(Dataset):
         low, high = (0, 1) if self.source.in_unit_scale else self.spec.bounds
         return ((windows - low) / np.where(high > low, high - low, 1)).astype(np.float32)
 
+    def sequences(self, starts: NDArray) -> Sequences:
+        """The windows that begin at these rows, with all that an export has beside their numbers."""
+        found, encoding, source = {"samples": self.at(starts)}, self.spec.encoding, self.source
+        found |= {"labels": self.labels_at(starts)} if self.spec.labels else {}
+        if self.spec.dates and source.calendar:
+            found["times"] = self.training.times[starts, None] + self.spec.dates.step * np.arange(self.window)
+        if not encoding:
+            return found
+        if encoding.categories:
+            found["categories"] = self.cut(self.training.category_codes, starts)
+        if encoding.absences:
+            found["missing"] = np.isnan(self.cut(self.rows, starts)) & self.cut(self.present, starts)[..., None]
+        if encoding.uneven:
+            found["lengths"] = self.true_lengths[self.piece[starts]].clip(max=self.window)
+        if encoding.events and source.calendar:
+            found["times"] = np.fmax.accumulate(self.cut(source.calendar.local, starts), 1)
+        return found
+
+    @cached_property
+    def unpadded(self) -> NDArray:
+        return (
+            np.arange(len(self.rows)) % self.window < self.true_lengths[self.piece] if self.uneven else self.piece >= 0
+        )
+
+    @cached_property
+    def present(self) -> NDArray:
+        """The steps for which the file has a row."""
+        return ~np.isnan(self.source.calendar.times) if self.source.calendar else self.unpadded
+
     @override
     def train(self, device: torch.device) -> Windows:
-        parts = (
-            self.seen[self.is_train] if self.outline is None else self.seen[self.is_train].clip(*self.outline[[0, -1]]),
-            (np.cumsum(self.is_train) - 1)[self.starts["train"]],
-            self.labels_at(self.starts["train"]),
-        )
-        rows, starts, labels = (torch.as_tensor(part, device=device) for part in parts)
-        private = () if self.outline is None else (self.outline, self.records)
-        return Windows(rows, starts, self.window, labels, *(torch.as_tensor(part, device=device) for part in private))
+        return self.training.windows(device)
 
     @override
     def describe(self) -> dict[str, str]:
-        missing = np.isnan(self.rows)
+        missing = np.isnan(self.rows[self.unpadded])
         facts = self.source.facts | {
-            "rows": f"{len(self.rows):,}",
+            "rows": f"{len(missing):,}",
             "features": f"{len(self.names)}: {listed(self.names)}",
         }
         if missing.any():
@@ -237,11 +265,18 @@ class SeriesData(Dataset):
             facts["dropped"] = f"{self.cutting.drop:.0%} of the time steps are hidden from the model"
         if self.spec.labels:
             facts["labels"] = ", ".join(self.spec.labels)
+        facts |= self.training.describe()
         facts["windows"] = f"of {self.window} steps: " + ", ".join(f"{n:,} {name}" for name, n in self.split.items())
         return facts | (dict(self._remarks()) if self.own else {})
 
     def _remarks(self) -> Iterator[tuple[str, str]]:
         """What a user should know of the rows that are not used, and of the values that are cut off."""
+        if self.uneven:
+            cut = f"; {(self.true_lengths > self.window).sum():,} longer ones are cut"
+            yield (
+                "lengths",
+                "each sequence is one window, with its own length" + cut * bool(self.true_lengths.max() > self.window),
+            )
         if (short := self.longest < self.window).any():
             keeping = max(self.longest[short].min(), 2)
             yield (
@@ -278,19 +313,3 @@ def _dropped(rows: NDArray, lengths: NDArray, window: int, share: float) -> NDAr
     for part in seen.reshape(len(lengths) if (lengths == window).all() else 1, -1, rows.shape[1]):
         part[torch.randperm(len(part), generator=random)[: int(share * len(part))].numpy()] = np.nan
     return seen
-
-
-def _column(name: str, values: NDArray, knots: NDArray | None = None, common: NDArray | None = None) -> Column:
-    """Samples keep the data's decimals, or as many as resolve a ten-millionth of its range.
-
-    With an outline, the bounds are its ends, and only `common` values are codes.
-    """
-    distinct = np.unique(values)
-    low, high = map(float, (distinct if knots is None else knots)[[0, -1]])
-    finest = max(7 - math.floor(math.log10(high - low or 1.0)), 1)
-    decimals = next((d for d in range(finest) if np.array_equal(distinct.round(d), distinct)), finest)
-    codes = distinct if common is None else common
-    are_codes = len(distinct) <= min(MAX_CODES, len(values) // 10) and np.isin(values, codes).mean() > 0.9
-    if knots is not None:
-        low, high = round(low, decimals), round(high, decimals)
-    return Column(name, low, high, decimals, tuple(codes.tolist()) if are_codes else ())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,50 +12,73 @@ from stgan_bench.io.arrays import is_array_file, read_array, require_finite
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.nn.subset import some
 from stgan_bench.tasks.series.data import SeriesData
+from stgan_bench.tasks.series.dates import DAY
+from stgan_bench.tasks.series.encoding import Sequences, shown, within
 from stgan_bench.tasks.series.windows import SeriesSpec
 
 FEWEST = 20  # samples that can be scored
 
 
-class Chunk(NamedTuple):
-    windows: NDArray
-    labels: NDArray | None = None  # their numbers
-
-
-def write_windows(path: Path, spec: SeriesSpec, count: int, chunks: Iterable[Chunk]) -> None:
+def write_sequences(path: Path, spec: SeriesSpec, count: int, chunks: Iterable[Sequences]) -> None:
     from stgan_bench.io.export import TABLES, file_kind, write_array, write_table
 
     if file_kind(path, *TABLES, ".npy") == ".npy":
-        write_array(path, count, (chunk.windows for chunk in chunks))
+        write_array(path, count, map(shown, chunks))
     else:
         write_table(path, _rows(spec, chunks))
 
 
-def _rows(spec: SeriesSpec, chunks: Iterable[Chunk]) -> Iterator[dict[str, NDArray]]:
+def _rows(spec: SeriesSpec, chunks: Iterable[Sequences]) -> Iterator[dict[str, Any]]:
+    import pyarrow as pa
+
     layout, done = spec.layout, 0
+    categories = spec.encoding.categories if spec.encoding else ()
+    for chunk in chunks:
+        sequence, step = np.nonzero(within(chunk))
+        columns: dict[str, Any] = {layout.id: sequence + done}
+        if "continues" in chunk:
+            columns = {"synthetic_sample": sequence + done, layout.id: chunk["continues"][sequence]}
+        times = _times(spec, chunk, sequence, step)
+        columns |= times
+        if "labels" in chunk:
+            columns[layout.label] = np.array(spec.labels)[chunk["labels"]][sequence]
+        for place, category in enumerate(categories):
+            columns[category.name] = pa.array(category.values, pa.string()).take(
+                chunk["categories"][sequence, step, place]
+            )
+        for column, values in zip(spec.columns, shown(chunk)[sequence, step].T, strict=True):
+            whole = not column.decimals and max(-column.low, column.high) < 2**53
+            kind = bool if column.name in layout.booleans else np.int64 if whole else np.float64
+            columns[column.name] = np.ma.array(np.nan_to_num(values).astype(kind), mask=np.isnan(values))
+        done += len(chunk["samples"])
+        order = [next(iter(times)) if name in layout.times and name not in times else name for name in layout.order]
+        added = [name for name in columns if name not in order]
+        yield {name: columns[name] for name in (*added, *order) if name in columns}
+
+
+def _times(spec: SeriesSpec, chunk: Sequences, sequence: NDArray, step: NDArray) -> dict[str, NDArray]:
+    """A sequence's own times; else those that are true of every window; else its steps."""
+    events, layout = spec.encoding.events if spec.encoding else None, spec.layout
+    if "times" in chunk:
+        values = chunk["times"][sequence, step]
+        if events and not events.dated:
+            return {spec.time_column: values if events.time.column.decimals else values.astype(np.int64)}
+        # The finest unit that any row of the export can need.
+        sizes = [events.unit / 10**events.time.column.decimals] if events else []
+        sizes += [spec.dates.step, spec.dates.spacing, values[0] % DAY] if spec.dates else []
+        unit = "D" if not np.any(np.mod(sizes, DAY)) else "s" if not np.any(np.mod(sizes, 1)) else "us"
+        return {spec.time_column: (values * 1e6).round().astype("datetime64[us]").astype(f"datetime64[{unit}]")}
     times = {name: np.array(values) for name, values in (layout.times or {"step": list(range(spec.window))}).items()}
-    for name, values in list(times.items())[:1]:
-        if layout.dated:
-            dates = values.astype("datetime64")
-            times[name] = (
-                dates if dates.dtype == "datetime64[D]" else dates.astype(np.result_type(dates, "datetime64[s]"))
-            )
-        elif not (values % 1).any():
-            times[name] = values.astype(np.int64)
-    for windows, labels in chunks:
-        sequence, step = np.indices(windows.shape[:2]).reshape(2, -1)
-        columns = {layout.id: sequence + done} | {name: values[step] for name, values in times.items()}
-        if labels is not None:
-            columns[layout.label] = np.array(spec.labels)[labels][sequence]
-        for column, values in zip(spec.columns, windows.reshape(-1, spec.features).T, strict=True):
-            given = np.nan_to_num(values)
-            columns[column.name] = np.ma.array(
-                given if column.decimals or np.abs(given).max() > 2**53 else given.astype(np.int64),
-                mask=np.isnan(values),
-            )
-        done += len(windows)
-        added = [name for name in columns if name not in layout.order]
-        yield {name: columns[name] for name in (*added, *layout.order) if name in columns}
+    name, values = next(iter(times.items()))
+    if "offsets" in chunk or chunk["samples"].shape[1] != len(values):  # a long series
+        first = values[0] if not layout.dated and (np.diff(values) == 1).all() else 0
+        return {name: int(first) + step + chunk.get("offsets", np.zeros(len(chunk["samples"]), int))[sequence]}
+    if layout.dated:
+        dates = values.astype("datetime64")
+        times[name] = dates if dates.dtype == "datetime64[D]" else dates.astype(np.result_type(dates, "datetime64[s]"))
+    elif not (values % 1).any():
+        times[name] = values.astype(np.int64)
+    return {name: values[step] for name, values in times.items()}
 
 
 def read_samples(data: SeriesData, path: Path) -> NDArray | dict[str, NDArray]:
@@ -66,6 +89,8 @@ def read_samples(data: SeriesData, path: Path) -> NDArray | dict[str, NDArray]:
         raise UserError(f"{path.name} has shape {samples.shape}; {expected}.")
     if len(samples) < min(count, FEWEST):
         raise UserError(f"{path.name} has too few samples to score, {len(samples):,}; {expected} for a rank.")
+    if _has_holes(spec):
+        samples = data.filled(samples)
     require_finite(samples, path.name)
     low, high = spec.bounds
     margin = (high - low + np.abs(high)) / 100
@@ -82,6 +107,11 @@ def read_samples(data: SeriesData, path: Path) -> NDArray | dict[str, NDArray]:
     return samples if labels is None else {"samples": samples, "labels": labels[kept]}
 
 
+def _has_holes(spec: SeriesSpec) -> bool:
+    """Whether our own exports would."""
+    return bool(spec.encoding and (spec.encoding.absences or spec.encoding.uneven))
+
+
 def _read_rows(spec: SeriesSpec, path: Path) -> tuple[NDArray, NDArray | None]:
     from stgan_bench.io.table import Table
 
@@ -89,7 +119,7 @@ def _read_rows(spec: SeriesSpec, path: Path) -> tuple[NDArray, NDArray | None]:
     rows, names = table.read(), [column.name for column in spec.columns]
     if table.has_header:
         features, sequence = list(map(table.require, names)), table.find(spec.layout.id, "sample", "id")
-        step = table.find(*spec.layout.times, "step") if len(spec.layout.times) < 2 else None
+        step = table.find(*spec.layout.times, "step", spec.time_column) if len(spec.layout.times) < 2 else None
     elif len(table.columns) == len(names) + 2:
         sequence, step, *features = table.columns
     elif len(table.columns) == len(names):
@@ -98,15 +128,17 @@ def _read_rows(spec: SeriesSpec, path: Path) -> tuple[NDArray, NDArray | None]:
         raise UserError(f"{path.name} has {len(table.columns)} columns; expected sequence, step, {', '.join(names)}.")
     values = np.column_stack([table.numbers(rows[name]) for name in features])
     for name, column in zip(features, values.T, strict=True):
-        table.refuse(rows[name], np.isnan(column), "is missing, and samples must be whole")
+        table.refuse(rows[name], np.isnan(column) & (not _has_holes(spec)), "is missing, and samples must be whole")
     labels, ids = table.numbered(rows[sequence]) if sequence else (None, np.arange(len(rows)) // spec.window)
-    if (wrong := np.bincount(ids) != spec.window).any():
+    sizes = np.bincount(ids)
+    if (wrong := sizes > spec.window if spec.encoding and spec.encoding.uneven else sizes != spec.window).any():
         which = "the last sequence" if labels is None else f"sequence {labels[wrong.argmax()]}"
-        raise UserError(f"{path.name}: {which} has {np.bincount(ids)[wrong.argmax()]} rows; expected {spec.window}.")
+        raise UserError(f"{path.name}: {which} has {sizes[wrong.argmax()]} rows; expected {spec.window}.")
     order = np.lexsort([table.instants(rows[step]).values, ids] if step else [ids])
-    windows = values[order].reshape(-1, spec.window, spec.features)
+    windows = np.full((len(sizes), spec.window, spec.features), np.nan)
+    windows[np.arange(spec.window) < sizes[:, None]] = values[order]
     if not (spec.labels and (label := table.find(spec.layout.label))):
         return windows, None
     number = table.label_cells(rows[label]).str.removeprefix("'").map({name: k for k, name in enumerate(spec.labels)})
     table.refuse(rows[label], number.isna().to_numpy(), f"is not one of the labels {', '.join(spec.labels)}")
-    return windows, number.to_numpy(np.int64)[order][:: spec.window]
+    return windows, number.to_numpy(np.int64)[order][np.cumsum(sizes) - sizes]

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from stgan_bench.contracts import Breakdown, Plot
 from stgan_bench.figures import GENERATED, REAL, grid, legend
-from stgan_bench.figures.labels import labels
+from stgan_bench.figures.labels import labels, spread
 from stgan_bench.nn.subset import some
+from stgan_bench.tasks.series import table_plots
 from stgan_bench.tasks.series.data import SeriesData
+from stgan_bench.tasks.series.encoding import Sequences
 from stgan_bench.tasks.series.metrics.distances import Summary, _reference, lagged_correlations, wasserstein
 from stgan_bench.tasks.series.metrics.neighbours import nearest_training
 from stgan_bench.tasks.series.metrics.statistics import autocorrelation
@@ -21,7 +23,12 @@ from stgan_bench.tasks.series.metrics.statistics import autocorrelation
 WINDOWS, EMBEDDED, EXAMPLES = 2000, 300, 8
 
 
-def plots(data: SeriesData, samples: NDArray) -> Iterator[Plot]:
+def _numbers(stored: NDArray | Sequences) -> NDArray:
+    return stored["samples"] if isinstance(stored, dict) else stored
+
+
+def plots(data: SeriesData, stored: NDArray | Sequences) -> Iterator[Plot]:
+    samples = _numbers(stored)
     real, fake = data.windows("train", WINDOWS), some(samples, WINDOWS)
     measured, generated = _with_gaps(data, None, WINDOWS), _with_gaps(data, samples, WINDOWS)
     names = labels([column.name for column in data.spec.columns], 26)
@@ -29,6 +36,7 @@ def plots(data: SeriesData, samples: NDArray) -> Iterator[Plot]:
     gaps = " Real data's gaps stay gaps, and the scored samples share them." * data.has_gaps
     filled = " As in the scores, gaps are bridged with straight lines in both." * data.has_gaps
     yield _remarked(_examples(measured, generated, names), gaps)
+    yield from table_plots.plots(data, stored) if isinstance(stored, dict) else ()
     yield _remarked(_embeddings(*standardised), filled)
     # A bar in a tail may be one record.
     yield replace(_densities(measured, generated, names), shows_real_records=data.own)
@@ -38,9 +46,9 @@ def plots(data: SeriesData, samples: NDArray) -> Iterator[Plot]:
     yield _remarked(_neighbours(data, samples, names), gaps)
 
 
-def breakdowns(data: SeriesData, samples: NDArray) -> Iterator[Breakdown]:
+def breakdowns(data: SeriesData, stored: NDArray | Sequences) -> Iterator[Breakdown]:
     """Each distance is a mean over columns, and these are its terms."""
-    fake, (train, test, real) = Summary.of(data.standardised(samples)), _reference(data, "test")
+    fake, (train, test, real) = Summary.of(data.standardised(_numbers(stored))), _reference(data, "test")
     step_size, floor = np.abs(train.increments).mean(1), 1e-3 * train.amplitudes.mean(0) + 1e-6
     scores = {
         "value_distance": wasserstein(fake.values, test.values),
@@ -52,7 +60,8 @@ def breakdowns(data: SeriesData, samples: NDArray) -> Iterator[Breakdown]:
     yield Breakdown("column", [column.name for column in data.spec.columns], {"distance": distance} | scores)
 
 
-def glance(panel: Axes, data: SeriesData, samples: NDArray | None) -> None:
+def glance(panel: Axes, data: SeriesData, stored: NDArray | Sequences | None) -> None:
+    samples = None if stored is None else _numbers(stored)
     _lines(panel, _with_gaps(data, samples, EXAMPLES)[..., 0].T, **(REAL if samples is None else GENERATED).line)
     panel.set(xlabel="step", ylabel=labels([column.name for column in data.spec.columns], 16)[0])
 
@@ -74,14 +83,8 @@ def _remarked(plot: Plot, remark: str) -> Plot:
     return replace(plot, caption=plot.caption + remark)
 
 
-def _spread(names: list[str], limit: int) -> tuple[list[int], str]:
-    """Which columns to show, and the sentence that says so."""
-    shown = np.linspace(0, len(names) - 1, min(limit, len(names))).round().astype(int).tolist()
-    return shown, f" {len(shown)} of {len(names)} columns are shown." if len(names) > limit else ""
-
-
 def _examples(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
-    shown, remark = _spread(names, 4)
+    shown, remark = spread(names, 4)
     figure, panels = grid(2 * len(shown), columns=max(len(shown), 2), height=2.2)
     for feature, above, below in zip(shown, panels, panels[len(shown) :], strict=False):
         below.sharey(above)
@@ -111,7 +114,7 @@ def _embeddings(real: NDArray, fake: NDArray) -> Plot:
 
 
 def _densities(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
-    shown, remark = _spread(names, 12)
+    shown, remark = spread(names, 12)
     figure, panels = grid(len(shown), columns=3 if len(shown) in (5, 6, 9) else 4, height=1.9)
     for panel, feature in zip(panels, shown, strict=True):
         ours, theirs = (x[np.isfinite(x)] for x in (real[..., feature], fake[..., feature]))
@@ -128,7 +131,7 @@ def _densities(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
 
 
 def _autocorrelations(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
-    shown, remark = _spread(names, 8)
+    shown, remark = spread(names, 8)
     figure, panels = grid(len(shown), columns=3 if len(shown) in (5, 6) else 4, height=1.9)
     for windows, look in ((real, REAL), (fake, GENERATED)):
         for panel, feature, curve in zip(panels, shown, autocorrelation(windows[..., shown]).T, strict=True):
@@ -141,7 +144,7 @@ def _autocorrelations(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
 
 def _correlations(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
     ours, theirs = (lagged_correlations(x, 1)[0] for x in (real, fake))
-    shown = _spread(names, 14)[0]
+    shown = spread(names, 14)[0]
     ticks = np.array(labels(names, 20))[shown]
     figure, panels = grid(3, columns=3, height=3.5)
     matrices = {"real": ours, "generated": theirs, "generated − real": theirs - ours}
@@ -158,7 +161,7 @@ def _neighbours(data: SeriesData, samples: NDArray, names: list[str]) -> Plot:
     fake = _with_gaps(data, samples, 100)
     starts, ratios = nearest_training(data, some(samples, 100), torch.device("cpu"))
     picks = np.argsort(ratios)[[0, len(fake) // 2, -1]]
-    shown, remark = _spread(names, 4)
+    shown, remark = spread(names, 4)
     figure, panels = grid(3 * len(shown), columns=len(shown) if len(shown) > 1 else 3, height=1.7)
     kinds = zip(("most copy-like", "typical", "least copy-like"), picks, strict=True)
     cells = [(kind, pick, feature) for kind, pick in kinds for feature in shown]

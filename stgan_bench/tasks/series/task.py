@@ -1,68 +1,24 @@
 """The series task: how its samples are drawn, judged in words, and written out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, override
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import SPLITS, Export, Model, Scores, Split, Task, copying, sampled
-from stgan_bench.errors import UserError, unknown
-from stgan_bench.tasks.series import files
+from stgan_bench.contracts import SPLITS, Model, Scores, Split, Task
+from stgan_bench.tasks.series import files, verdict
 from stgan_bench.tasks.series.data import SeriesData
-from stgan_bench.tasks.series.files import Chunk
-from stgan_bench.tasks.series.metrics import METRICS
+from stgan_bench.tasks.series.encoding import Sequences
+from stgan_bench.tasks.series.export import SeriesExport, export
+from stgan_bench.tasks.series.metrics import METRICS, long
 from stgan_bench.tasks.series.metrics.distances import LIMITS
-from stgan_bench.tasks.series.windows import Conditions, SeriesSpec
-
-CHUNK_STEPS = 24 * 512  # sampled at once
-
-
-def generate(
-    model: Model,
-    spec: SeriesSpec,
-    n: int,
-    labels: NDArray | None,
-    times: Sequence[float] | None = None,
-    clip: bool = True,
-) -> Iterator[Chunk]:
-    """`n` windows in chunks, with the training data's decimals and range."""
-    size, steps = max(CHUNK_STEPS // spec.window, 1), len(times) if times else spec.window
-    for done in range(0, n, size):
-        part = None if labels is None else labels[done : done + size]
-        asked = Conditions(
-            None if part is None else torch.as_tensor(part, device=model.device),
-            torch.tensor(times, device=model.device) if times else None,
-        )
-        windows = sampled(model, min(size, n - done), asked, (steps, spec.features))
-        yield Chunk(spec.conform(windows, clip), part)
+from stgan_bench.tasks.series.sampling import Sampler, joined, picked
+from stgan_bench.tasks.series.windows import SeriesSpec
 
 
-@dataclass(frozen=True)
-class SeriesExport(Export):
-    label: str | None = None
-    times: Sequence[float] | None = None
-    clip: bool = True  # False lets values leave the training data's range
-
-
-def _labels(model: Model, spec: SeriesSpec, request: SeriesExport) -> NDArray | None:
-    """The one asked for, or a draw in the training data's proportions."""
-    if not (names := model.can.labels):
-        if request.label is not None:
-            raise UserError("label= needs a GAN that was trained with model.conditioning=cgan, acgan or infogan.")
-        return None
-    if request.label is None:
-        shares = torch.ones(len(names)) if model.can.invents_labels else torch.tensor(spec.label_shares)
-        return shares.multinomial(request.n, replacement=True).numpy()
-    if request.label not in names:
-        raise unknown("label", request.label, names)
-    return np.full(request.n, names.index(request.label))
-
-
-class Series(Task[SeriesData, NDArray]):
+class Series(Task[SeriesData, Any]):
     name = "series"
     data_type, spec_type = SeriesData, SeriesSpec
     metrics = METRICS
@@ -73,15 +29,37 @@ class Series(Task[SeriesData, NDArray]):
     request_type = SeriesExport
 
     @override
-    def draw(self, model: Model, data: SeriesData, split: Split) -> NDArray:
-        """With labels, sample k is asked to have that of the k-th scored training window."""
-        starts, asked = data.scored_starts("train", LIMITS[split]), data.spec.labels and not model.can.invents_labels
-        chunks = generate(model, data.spec, len(starts), data.labels_at(starts) if asked else None)
-        return data.for_scoring(split).as_observed(np.concatenate([chunk.windows for chunk in chunks]))
+    def for_model(self, spec: SeriesSpec) -> SeriesSpec:
+        return spec.encoded
 
     @override
-    def real(self, data: SeriesData, split: Split) -> NDArray:
-        return data.spec.conform(data.windows(split))
+    def usual_count(self, conditions: Mapping[str, Any]) -> int:
+        return 1 if conditions.keys() & {"length", "input"} else self.default_samples
+
+    @override
+    def draw(self, model: Model, data: SeriesData, split: Split) -> NDArray | Sequences:
+        """With labels, sample k is asked to have that of the k-th scored training window, if the model can be."""
+        starts, encoding = data.scored_starts("train", LIMITS[split]), data.spec.encoding
+        asked = data.spec.labels and not model.can.invents_labels and (model.can.labels or not encoding)
+        drawn = joined(Sampler(model, data.spec).windows(len(starts), data.labels_at(starts) if asked else None))
+        if "lengths" in drawn:  # each is scored with the end of a training window, so give it one of its own length
+            ranks = np.argsort(np.argsort(data.true_lengths[data.piece[starts]], kind="stable"))
+            drawn = picked(drawn, np.argsort(drawn["lengths"], kind="stable")[ranks])
+        drawn["samples"] = data.for_scoring(split).as_observed(drawn["samples"])
+        if not encoding:
+            return drawn["samples"]
+        if split == "test" and model.can.any_length:
+            count, steps, start = long.extent(data)
+            drawn["long"] = Sampler(model, data.spec, start=start).long(count, steps)["samples"]
+        return drawn if len(drawn) > 1 else drawn["samples"]
+
+    @override
+    def real(self, data: SeriesData, split: Split) -> NDArray | Sequences:
+        found = data.sequences(data.scored_starts(split))
+        found["samples"] = data.spec.conform(found["samples"])
+        if not data.spec.encoding:
+            return found["samples"]
+        return found | ({"long": long.real(data)} if data.spec.memory else {})
 
     @override
     def read_samples(self, data: SeriesData, path: Path) -> Any:
@@ -98,18 +76,7 @@ class Series(Task[SeriesData, NDArray]):
 
     @override
     def export(self, model: Model, spec: SeriesSpec, request: SeriesExport) -> None:
-        if request.times is not None:
-            if not model.can.times:
-                raise UserError("times= needs a model in continuous time: gtgan.")
-            if not request.times or not 0 <= min(request.times) <= max(request.times) <= spec.window - 1:
-                raise UserError(f"times= counts in steps, from 0 to {spec.window - 1}, as in times=[0,0.5,1].")
-            name = "step" if all(column.name != "step" for column in spec.columns) else "synthetic_step"
-            spec = replace(spec, layout=replace(spec.layout, times={name: list(request.times)}, dated=False))
-        if model.can.invents_labels:
-            name = "code" if all(column.name != "code" for column in spec.columns) else "synthetic_code"
-            spec = replace(spec, labels=model.can.labels, layout=replace(spec.layout, label=name))
-        chunks = generate(model, spec, request.n, _labels(model, spec, request), request.times, request.clip)
-        files.write_windows(request.out, spec, request.n, chunks)
+        export(model, spec, request)
 
     @override
     def export_splits(self, data: SeriesData, folder: Path) -> None:
@@ -118,8 +85,8 @@ class Series(Task[SeriesData, NDArray]):
             starts, rows = data.starts[split], data.rows if split == "test" else data.seen
             for suffix in (".npy", ".csv") if len(starts) else ():
                 parts = np.array_split(starts, len(starts) // 512 + 1)
-                chunks = (Chunk(data.cut(rows, p), data.labels_at(p) if data.spec.labels else None) for p in parts)
-                files.write_windows(folder / f"{split}{suffix}", data.spec, len(starts), chunks)
+                chunks = (data.sequences(part) | {"samples": data.cut(rows, part)} for part in parts)
+                files.write_sequences(folder / f"{split}{suffix}", data.spec, len(starts), chunks)
 
     @override
     def is_small(self, data: SeriesData) -> bool:
@@ -128,20 +95,11 @@ class Series(Task[SeriesData, NDArray]):
 
     @override
     def flags(self, scores: Scores, real: Scores) -> dict[str, str]:
-        flags = copying(scores, real, "training windows")
-        if "coverage" in scores and scores["coverage"] < 0.7 * real["coverage"]:
-            flags["collapsed"] = (
-                f"It has collapsed, or misses the data: its samples come near {scores['coverage']:.0%} of the "
-                f"held-out windows, where real ones reach {real['coverage']:.0%}."
-            )
-        if "precision" in scores and scores["precision"] < real["precision"] / 2:
-            flags["imprecise"] = (
-                f"Many samples are unlike the data: {scores['precision']:.0%} lie near a held-out window, where "
-                f"{real['precision']:.0%} of real ones do."
-            )
-        if lost := scores.get("lost_columns"):
-            flags["lost column"] = f"It has lost {lost:.0f} of the features: they are constant, or out of range."
-        return flags
+        return verdict.flags(scores, real)
+
+    @override
+    def remarks(self, scores: Scores, real: Scores) -> list[str]:
+        return list(verdict.remarks(scores, real))
 
 
 TASK = Series()

@@ -10,24 +10,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from stgan_bench.sources.timelines import Layout
-
-
-@dataclass(frozen=True)
-class Column:
-    """A feature, as seen in the training rows."""
-
-    name: str
-    low: float
-    high: float
-    decimals: int
-    codes: tuple[float, ...] = ()  # all its values, if they are few
-
-    def conform(self, values: NDArray, clip: bool) -> NDArray:
-        if self.codes:
-            codes = np.array(self.codes)
-            return codes[np.searchsorted((codes[1:] + codes[:-1]) / 2, values)]
-        rounded = values.round(self.decimals)
-        return rounded.clip(self.low, self.high) if clip else rounded
+from stgan_bench.tasks.series.column import Column
+from stgan_bench.tasks.series.dates import Dates
+from stgan_bench.tasks.series.encoding import Encoding
 
 
 @dataclass(frozen=True)
@@ -38,6 +23,18 @@ class SeriesSpec:
     labels: tuple[str, ...] = ()
     label_shares: tuple[float, ...] = ()
     layout: Layout = field(default_factory=Layout)
+    time_column: str = "time"  # of an export whose sequences have times of their own
+    dates: Dates | None = None
+    memory: int = 0  # over so many steps the data shows how a series goes on; 0 if it has only single windows
+    encoding: Encoding | None = None  # between the table and the model, unless that reads the columns as they are
+    gaps_may_be_filled: bool = False  # for a model that takes none
+
+    @property
+    def encoded(self) -> SeriesSpec:
+        """As a model sees it."""
+        if not self.encoding:
+            return self
+        return replace(self, columns=self.encoding.channels, gaps=self.encoding.gaps, encoding=None)
 
     @property
     def features(self) -> int:
@@ -59,11 +56,18 @@ class Conditions(NamedTuple):
 
     labels: Tensor | None = None  # (n,)
     times: Tensor | None = None  # in steps, from 0 to T − 1
+    starts: Tensor | None = None  # (n,): the date of each one's first step, in seconds
+    known: Tensor | None = None  # (n, T, D): the values that it is to have, and NaN elsewhere
 
 
 class Labelled(NamedTuple):
     x: Tensor  # (B, T, D)
     label: Tensor  # (B,)
+
+
+class Dated(NamedTuple):
+    x: Tensor
+    start: Tensor  # (B,), in seconds
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ class Windows:
     labels: Tensor  # (N,); all 0 if the data has none
     outline: Tensor | None = None  # (K, D) quantiles that give away no record of a user's data, to fit a scaler on
     records: Tensor | None = None  # (R,), with an outline: the record that each row belongs to
+    times: Tensor | None = None  # (R,), where the spec has dates
+    places: Tensor | None = None  # (R,), where it has a memory: steps on one line, with sequences that far apart
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -91,6 +97,10 @@ class Windows:
         index = torch.randint(len(self), (size,), device=self.rows.device)
         return Labelled(self[index], self.labels[index])
 
+    def draw_dated(self, size: int) -> Dated:
+        index = torch.randint(len(self), (size,), device=self.rows.device)
+        return Dated(self[index], index if self.times is None else self.times[self.starts[index]])
+
     def chunks(self, size: int = 1024) -> Iterator[Tensor]:
         return (self[start : start + size] for start in range(0, len(self), size))
 
@@ -101,3 +111,9 @@ class Windows:
 
     def over(self, rows: Tensor) -> Windows:
         return replace(self, rows=rows)
+
+    def apart(self, windows: Tensor) -> Windows:
+        """With these values, (N, T, D), which do not overlap."""
+        rows, starts = windows.flatten(0, 1), self.length * torch.arange(len(self), device=windows.device)
+        times = None if self.times is None else self.times.unfold(0, self.length, 1)[self.starts].flatten()
+        return Windows(rows, starts, self.length, self.labels, times=times)

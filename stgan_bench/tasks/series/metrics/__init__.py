@@ -3,11 +3,22 @@
 from functools import partial
 
 from stgan_bench.contracts import Metric
-from stgan_bench.tasks.series.metrics import context_fid, detection, distances, forecast, judges, neighbours, statistics
+from stgan_bench.tasks.series.metrics import (
+    context_fid,
+    detection,
+    distances,
+    forecast,
+    judges,
+    long,
+    neighbours,
+    statistics,
+    table,
+)
 
 # Real data's value comes from windows other than those that the metric faces.
 _sound = partial(Metric, real="train")
 _published = partial(Metric, held_out=False, real="test")
+_whole = partial(Metric, held_out=False)
 
 # fmt: off
 METRICS = (
@@ -35,6 +46,27 @@ METRICS = (
            "The share of samples that lie near a held-out window."),
     _sound("lost_columns", distances.lost_columns, "lower", held_out=False, reading=
            "How many features vary in the data, but in the samples are constant or wholly at an end of its range."),
+    Metric("membership", neighbours.membership, "lower", real="validation", reading=
+           "How well nearness to a sample tells training windows from held-out ones, as an AUC. 0.5 is chance."),
+    _sound("category_shares", table.categories, "lower",
+           "The share of rows that would have to change category for the shares to match."),
+    _sound("category_transitions", table.categories, "lower", "The same for pairs of consecutive rows."),
+    _sound("category_relation", table.categories, "lower",
+           "RMS gap in how far each category moves the numbers' means, in standard deviations."),
+    _sound("missing_share", table.missing, None, "The share of values that are missing.", held_out=False),
+    _sound("missing_run", table.missing, None, "The mean length of a run of missing values.", held_out=False),
+    _sound("length_distance", table.lengths, "lower",
+           "Wasserstein distance between the sequences' lengths, as a share of their mean."),
+    _sound("broken_rules", table.broken_rules, "lower", "The share of rows that break a rule.", held_out=False),
+    _whole("daily_profile", long.profiles, "lower",
+           "RMS gap from the whole real series in the mean at each time of day, in the worst column's deviations."),
+    _whole("weekly_profile", long.profiles, "lower", "The same for the mean on each weekday."),
+    _whole("long_autocorrelation", long.long_series, "lower",
+           "RMS gap from the whole real series in the autocorrelation out to a week, in the worst column."),
+    _whole("daily_spread", long.long_series, "lower",
+           "Mean log ratio of the spread of daily means to that of the whole real series."),
+    _whole("seam_jump", long.long_series, None, real="train", reading=
+           "The size of a long series' steps across the seams between windows, as a ratio to its other steps."),
     _published("copy_rate", neighbours.copy_rate, "lower",
                "The share of samples that are near-copies of one training window."),
     _published("discriminative", judges.discriminative, "lower",

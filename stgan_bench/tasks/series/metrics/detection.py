@@ -49,6 +49,6 @@ def label_accuracy(trial: SeriesTrial) -> Scores:
     if not data.spec.labels:
         return {}
     asked = data.labels_at(data.scored_starts("train"))[: len(trial.samples)]
-    label = _classifier(summaries(data.standardised(trial.samples)), asked if trial.labels is None else trial.labels)
+    label = _classifier(summaries(data.standardised(trial.samples)), trial.beside.get("labels", asked))
     starts = data.scored_starts(trial.split)
     return {"tstr_accuracy": (label(summaries(data.standardised(data.at(starts)))) == data.labels_at(starts)).mean()}

@@ -11,7 +11,7 @@ from stgan_bench.contracts import Scores
 from stgan_bench.nn.subset import some
 from stgan_bench.tasks.series.data import SeriesData, SeriesTrial
 
-QUERIES = 1000
+QUERIES, FEWEST_HELD_OUT = 1000, 20
 BALL_SHARE = 0.02  # of the training windows, in the ball around each held-out one
 COPY_RATIO, SHIFT_ALLOWANCE, FALSE_ALARMS = 0.5, 1.5, 0.005
 
@@ -72,3 +72,24 @@ def _copy_threshold(data: SeriesData, device: torch.device) -> float:
 def copy_rate(trial: SeriesTrial) -> Scores:
     ratios = nearest_training(trial.data, some(trial.samples, QUERIES), trial.device)[1]
     return {"copy_rate": float((ratios < _copy_threshold(trial.data, trial.device)).mean())}
+
+
+def membership(trial: SeriesTrial) -> Scores:
+    """The chance that a training window lies nearer to a sample than a held-out one does.
+
+    Each distance is in units of that to the nearest training window from another time. Otherwise any model would seem
+    to memorise a series that wanders, since its held-out stretches lie where it was never trained.
+    """
+    from scipy.stats import mannwhitneyu
+
+    data, device = trial.data, trial.device
+    if len(np.unique(data.starts[trial.split] // data.window)) < FEWEST_HELD_OUT:
+        return {}
+    starts, samples = data.scored_starts("train"), _points(data, trial.samples, device)
+    training, ratios = _points(data, data.at(starts), device), []
+    for split in (trial.split, "train"):
+        asked = data.scored_starts(split, QUERIES)
+        queries, overlap = _points(data, data.at(asked), device), np.abs(asked[:, None] - starts) < data.window
+        usual = torch.cdist(queries, training).masked_fill_(torch.as_tensor(overlap, device=device), torch.inf).amin(1)
+        ratios.append(((torch.cdist(queries, samples).amin(1) + 1e-3) / (usual + 1e-3)).cpu().numpy().round(2))
+    return {"membership": mannwhitneyu(*ratios, method="asymptotic").statistic / (len(ratios[0]) * len(ratios[1]))}

@@ -14,7 +14,7 @@ from torch import Tensor
 from stgan_bench.contracts import Model
 from stgan_bench.errors import UserError
 from stgan_bench.nn.emphasis import MAX_VALUES, Emphasis, Filter
-from stgan_bench.nn.gaps import interpolated
+from stgan_bench.nn.gaps import interpolated, plausibly_filled
 from stgan_bench.nn.gaussian import Gaussian
 from stgan_bench.nn.scaling import Scaler
 from stgan_bench.nn.settings import Group
@@ -23,7 +23,7 @@ from stgan_bench.tasks.series.outline import LEVELS, outline
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 KEPT_VALUES, FITTED_VALUES = 2**26, 2**22  # of emphasised windows, which are no views of the rows
-CACHED_STEPS = 1536
+GAUSSIAN_VALUES, CACHED_STEPS = 2**27, 1536
 type Kind = Literal["minmax", "standard", "quantile_uniform", "quantile_normal"]
 
 
@@ -38,7 +38,7 @@ class Scaling(Group):
 class SeriesModel(Model):
     def __init__(self, spec: SeriesSpec, scaling: Scaling | Kind, takes_gaps: bool = False) -> None:
         super().__init__()
-        if spec.gaps and not takes_gaps:
+        if spec.gaps and not (takes_gaps or spec.gaps_may_be_filled):
             raise UserError(
                 f"The data has gaps, which {type(self).__name__} cannot take as it is set. These can: gtgan, "
                 "flow, kovae, "
@@ -47,7 +47,8 @@ class SeriesModel(Model):
             )
         how = Scaling(scaling=scaling) if isinstance(scaling, str) else scaling
         self.can = replace(self.can, gaps=takes_gaps)
-        self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps
+        self.window, self.features, self.gaps = spec.window, spec.features, spec.gaps and takes_gaps
+        self.fills_gaps, self.static = spec.gaps and not takes_gaps, [column.static for column in spec.columns]
         self.scaler, self.emphasis = Scaler(how.scaling, spec.features), None
         if how.emphasis != "none" and spec.features * spec.window**2 <= MAX_VALUES:
             self.emphasis = Emphasis(
@@ -59,21 +60,23 @@ class SeriesModel(Model):
     def prepare(self, train: Windows) -> None:
         self.scaler.fit(train.rows if train.outline is None else train.outline)
         if self.emphasis:  # which centres each feature
-            levels = train.over(self.scaler(train.rows))
-            self.emphasis.fit(levels.rows, levels.chunks)
+            levels = self.levels(train)
+            self.emphasis.fit(levels.rows, levels.chunks, torch.tensor(self.static, device=self.device))
             _fit_scores(self.emphasis, levels.at_most(FITTED_VALUES))
             return
         for reader in self.modules():
             if isinstance(reader, Stepwise):  # the data's features come first among its inputs
                 reader.mean[: self.features] = self.centre(self.scaler(train.rows)).nanmean(0)[: len(reader.mean)]
 
+    def levels(self, train: Windows) -> Windows:
+        rows = self.scaler(train.rows)
+        return train.over(plausibly_filled(rows) if self.fills_gaps else rows)
+
     def scaled(self, train: Windows) -> Windows:
-        levels = train.over(self.scaler(train.rows))
         if not self.emphasis:
-            return levels
-        kept = levels.at_most(KEPT_VALUES)
-        rows = torch.cat([self.emphasis(x).flatten(0, 1) for x in kept.chunks()])
-        return Windows(rows, torch.arange(0, len(rows), self.window, device=self.device), self.window, kept.labels)
+            return self.levels(train)
+        kept = self.levels(train).at_most(KEPT_VALUES)
+        return kept.apart(torch.cat([self.emphasis(x) for x in kept.chunks()]))
 
     def in_real_units(self, x: Tensor) -> Tensor:
         return self.scaler.inverse(self.emphasis.inverse(x) if self.emphasis else x)
@@ -105,7 +108,7 @@ class SeriesModel(Model):
 
     def fit_gaussian(self, gaussian: Gaussian, train: Windows, standardise: bool = False) -> None:
         """To the flattened windows, with straight lines across any gaps."""
-        scaled = self.scaled(train)
+        scaled = self.scaled(train).at_most(GAUSSIAN_VALUES)
         mean = scaled.rows.nanmean(0)
         variance, stretch = (scaled.rows - mean).square().nanmean(0), mean.new_ones(())
         if self.gaps:  # filling narrows a feature's spread, by much if it is mostly missing
@@ -114,7 +117,7 @@ class SeriesModel(Model):
         centre, stretch = (0 * mean, stretch / variance.sqrt().clamp_min(1e-6)) if standardise else (mean, stretch)
         windows = (centre + stretch * (interpolated(x, mean) - mean) for x in scaled.chunks())
         gaussian.fit(x.flatten(1) for x in windows)
-        self.weights_hold_records = len(train) <= len(gaussian.mean)  # so few span the covariance exactly
+        self.weights_hold_records = len(train) <= gaussian.block  # so few span the covariance exactly
 
 
 def _fit_scores(emphasis: Emphasis, levels: Windows) -> None:

@@ -11,15 +11,16 @@ from torch import Tensor
 from stgan_bench.contracts import Model
 from stgan_bench.nn.gaps import interpolated
 from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.tasks.series.models.any_length import AnyLength, Drafting
 from stgan_bench.tasks.series.models.base import Kind, Scaling, SeriesModel
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
 
-class Normal(Scaling):
+class Normal(AnyLength):
     scaling: Kind = "quantile_normal"
 
 
-class Copula(SeriesModel):
+class Copula(Drafting):
     """A Gaussian copula over the flattened window: each feature's own distribution, and linear dependence."""
 
     def __init__(self, spec: SeriesSpec, settings: Normal) -> None:

@@ -2,20 +2,19 @@
 
 from typing import override
 
-import torch
 from torch import Tensor
 
 from stgan_bench.contracts import Losses, Phase, Update
 from stgan_bench.models import diffusion_ts
-from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
+from stgan_bench.tasks.series.models.any_length import AnyLength, Filling
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
 
-class Settings(diffusion_ts.Settings, Scaling):
+class Settings(diffusion_ts.Settings, AnyLength):
     pass
 
 
-class DiffusionTS(SeriesModel):
+class DiffusionTS(Filling):
     def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
         super().__init__(spec, settings)
         self.settings, self.diffusion = (
@@ -24,8 +23,8 @@ class DiffusionTS(SeriesModel):
         )
 
     @override
-    def generate(self, n: int) -> Tensor:
-        x = torch.cat([self.diffusion.draw(size) for size in self.cached_sizes(n)])
+    def fill(self, known: Tensor, starts: Tensor, draft: Tensor | None = None) -> Tensor:
+        x = self.diffusion.fill(self.centre(known), None if draft is None else self.centre(draft))
         return (x + 1) / 2 if self.bounded else x
 
     @override
