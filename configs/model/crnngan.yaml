@@ -16,6 +16,7 @@ layers: ${preset:1, 1, 2}  # of each recurrent stack
 dropout: ${preset:0, 0, 0.5}  # the share of units that are dropped in training
 feature_matching: false  # whether the generator matches the discriminator's features, in place of fooling it
 rest_below: ${preset:0, 0, 0.7}  # a network rests while its loss is below this share of the other's
+noisy_start: ${preset:false, true, false}  # whether the first fakes vary as much as emphasised data
 batch_size: ${preset:32, 64, 20}  # examples in each update
 pretraining_iterations: ${preset:100, 0, 1000}  # of the first phase, on the squared error alone
 iterations: ${preset:600, 5000, 50000}  # of the last phase

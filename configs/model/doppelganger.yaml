@@ -22,6 +22,7 @@ penalty_weight: 10  # of the gradient penalty
 weight_clip: 0.01  # the largest weight under objective=wasserstein
 conditioning: cgan  # how labels are used: none, cgan, acgan or infogan
 codes: 4  # how many labels infogan invents
+noisy_start: ${preset:false, true, false}  # whether the first fakes vary as much as emphasised data
 batch_size: ${preset:32, 64, 100}  # examples in each update
 iterations: ${preset:1000, 8000, 15000}  # of training
 average: ${preset:0.98, 0.995, 0}  # decay of the moving average of the weights; 0 keeps the last

@@ -13,6 +13,7 @@ emphasis_scores: false  # whether the filtered values become normal scores
 noise: ${preset:32, 100, 100}  # the size of the noise
 channels: ${preset:16, 48, 64}  # the width of the convolutions
 shuffle: 1  # the largest shift of the phase shuffle
+noisy_start: ${preset:false, true, false}  # whether the first fakes vary as much as emphasised data
 batch_size: ${preset:32, 64, 64}  # examples in each update
 iterations: ${preset:600, 5000, 20000}  # of the last phase
 critic_steps: ${preset:2, 2, 5}  # for each of the generator's

@@ -35,6 +35,7 @@ class Settings(GANSettings, Rates):
     optimizer: Literal["sgd", "adam"]
     weight_decay: NonNegativeFloat
     clip: PositiveFloat
+    noisy_start: bool = False
 
 
 class CRNNGAN(SeriesGAN[Settings]):
@@ -45,6 +46,8 @@ class CRNNGAN(SeriesGAN[Settings]):
         self.head = nn.Linear(s.hidden, spec.features)
         self.reader = BothWays(s.cell, spec.features + labels.read, s.hidden, s.layers)
         self.judge = nn.Linear(2 * s.hidden, 1 + labels.named)
+        if settings.noisy_start:
+            self.start_as_noise(nn.ModuleList([self.rnn, self.head]), self.head)
 
     @override
     def fake(self, labels: Tensor, teacher: Tensor | None = None) -> Tensor:

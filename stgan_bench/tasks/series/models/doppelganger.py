@@ -30,6 +30,7 @@ class Settings(GANSettings):
     hidden: PositiveInt
     critic: Annotated[list[PositiveInt], Field(min_length=1)]
     lr: PositiveFloat
+    noisy_start: bool = False
     objective: Choice = "wasserstein_gp"
 
 
@@ -59,6 +60,8 @@ class DoppelGANger(SeriesGAN[Settings]):
             )
             self.generator["ranges"] = nn.Sequential(*chain(*blocks), nn.Linear(s.hidden, self.attributes))
             self.auxiliary = critic_of(self.attributes + labels.read, s.critic, 1 + labels.named)
+        if settings.noisy_start:
+            self.start_as_noise(self.generator, self.generator["head"])
 
     def record(self, x: Tensor) -> Tensor:
         if not self.attributes:

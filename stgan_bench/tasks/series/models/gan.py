@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import override
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from stgan_bench.contracts import Losses, Schedule, Update
 from stgan_bench.errors import UserError
@@ -58,6 +58,21 @@ class SeriesGAN[Settings: GANSettings](SeriesModel):
             draw(len(labels), *shape, device=self.device) for shape in ((self.window, per_step), (1, per_sequence))
         )
         return torch.cat([fresh, lasting.expand(-1, self.window, -1)], 2)
+
+    @torch.no_grad()
+    def start_as_noise(self, generator: nn.Module, head: nn.Linear | nn.ConvTranspose1d) -> None:
+        """First weights under which fakes vary as much as emphasised data does.
+
+        From the usual ones they are nearly constant, and a discriminator takes very long to widen them in every
+        direction.
+        """
+        for name, weight in generator.named_parameters():
+            if "bias" in name:
+                weight.zero_()
+            elif weight.ndim > 1 and "_hh" not in name:
+                nn.init.kaiming_normal_(weight)
+        for _ in range(3):  # a generator may read its own output
+            head.weight /= self.generate(256).square().mean().sqrt()
 
     def labelled_batches(self, train: Windows) -> Callable[[], Labelled]:
         """Scaled batches, with the labels that their fakes are to have."""

@@ -25,6 +25,7 @@ class Settings(GANSettings):
     shuffle: NonNegativeInt
     critic_steps: PositiveInt
     lr: PositiveFloat
+    noisy_start: bool = False
     objective: Choice = "wasserstein_gp"
 
 
@@ -49,6 +50,8 @@ class WaveGAN(SeriesGAN[Settings]):
             nn.Conv1d(*sizes, 5, stride=2, padding=2) for sizes in pairwise([spec.features + labels.read, *widths])
         )
         self.critic.append(nn.Linear(seed, 1 + labels.named))
+        if settings.noisy_start:
+            self.start_as_noise(self.generator, self.generator[-1])
 
     @override
     def fake(self, labels: Tensor) -> Tensor:
