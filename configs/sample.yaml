@@ -7,6 +7,7 @@ n: null  # the task's own default
 out: synthetic.csv
 overwrite: false
 input: null  # the history to continue; for a forecaster, by default the last one in the data
+draws: null  # true writes a forecast's draws, in place of their mean and quantiles
 length: null  # steps of one continuous series, in place of windows
 start: null  # the date of its first step, such as 2025-01-01
 where: null  # values of static columns: 'where={unit:icu}'

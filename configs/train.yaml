@@ -7,6 +7,7 @@ defaults:
   - data: sines
   - metrics: standard
   - preset: standard
+  - optional adapted: ${task}/${model}  # where a model has another class for this task
   - optional tuned: ${preset}/${model}_${data}
   - experiment: null
   - override hydra/sweeper: slots

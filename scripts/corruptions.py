@@ -61,7 +61,8 @@ def corruptions(data: SeriesData) -> dict[str, NDArray]:
 def scores(data: SeriesData, samples: NDArray, names: Sequence[str]) -> dict[str, float]:
     """Of samples that are rounded and clipped as a model's are."""
     scorer = Scorer(TASK, data, names, CPU)
-    return {metric.name: score for metric, score in scorer.score(scorer.metrics, data.spec.conform(samples), "test")}
+    found = scorer.score(scorer.metrics, data.spec.conform(samples), "test")
+    return {metric.name: score for metric, score in found if score is not None}
 
 
 def matrix(name: str, metrics: Sequence[str]) -> tuple[dict[str, tuple[float, float]], dict[str, dict[str, float]]]:

@@ -80,6 +80,7 @@ class Run:
         times: Sequence[float] | None = None,
         where: Mapping[str, Any] | None = None,
         missing: bool | None = None,
+        draws: bool | None = None,
         start: str | date | None = None,
         length: int | None = None,
         device: str = "auto",
@@ -91,7 +92,13 @@ class Run:
         seed = secrets.randbits(32) if seed is None else seed
         with _as_a_guest(self.config_dir), tempfile.TemporaryDirectory() as folder:
             out, machine = Path(folder, "samples.parquet"), Machine(device=device, threads=1)
-            asked: dict[str, Any] = {"times": times, "where": where, "missing": missing, "length": length}
+            asked: dict[str, Any] = {
+                "times": times,
+                "where": where,
+                "missing": missing,
+                "length": length,
+                "draws": draws,
+            }
             asked |= {key: str(value) for key, value in (("label", label), ("start", start)) if value is not None}
             history = None if input is None else _file(input, Path(folder))
             stored.export(RunFolder(self.path), n, out, seed, machine, input=history, **asked)
@@ -249,7 +256,9 @@ def _entry_for(kind: type[Model], task: str | None, folder: Path) -> str:
     HANDED_IN[target] = kind
     parent = next((known[name] for name in parents if name in known), None)
     spec = get_type_hints(kind.__init__).get("spec", SeriesSpec if issubclass(kind, SeriesModel) else None)
-    fitting = [name for name in catalogue.options("task") if spec in (None, load_task({"_task_": name}).spec_type)]
+    fitting = [
+        name for name in catalogue.options("task") if spec in (None, load_task(catalogue.entry("task", name)).spec_type)
+    ]
     entry: dict[str, Any] = {"_target_": target, "_about_": "A class from Python", "_fidelity_": None, "_revision_": 0}
     entry |= {"defaults": [parent, "_self_"]} if parent else {"_tasks_": [task] if task else fitting}
     write_text(folder / "model" / f"{kind.__name__}.yaml", yaml.safe_dump(entry))

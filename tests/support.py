@@ -29,6 +29,14 @@ TINY_DATA = {
     "trajectories": ["data=toy_crowd", "data.groups=20"],
     "mobility": ["data=toy_od", "data.side=3", "data.days=40"],
     "demand": ["data=toy_grid", "data.side=3", "data.days=12", "data.minutes=240", "data.draws=4"],
+    "forecast": [
+        "data=toy_road",
+        "data.sensors=4",
+        "data.days=12",
+        "data.minutes=120",
+        "data.horizon=2",
+        "data.draws=4",
+    ],
     "graph": ["data=toy_graph", "data.nodes=60", "data.communities=3"],
     "links": ["data=toy_links", "data.size=5", "data.steps=40", "data.targets=2", "data.validation=1"],
 }
@@ -51,7 +59,7 @@ def tiny(model, task="series", iterations=6):
     few = [f"model.{key}=500" for key in settings if key.endswith("walks")] + ["model.levels=20"] * (
         "levels" in settings
     )
-    return [f"model={model}", "preset=quick", *TINY_DATA[task], *short, *often, *few]
+    return [f"model={model}", "preset=quick", f"task={task}", *TINY_DATA[task], *short, *often, *few]
 
 
 def config(*overrides, **fields):

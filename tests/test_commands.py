@@ -100,7 +100,7 @@ def test_settings_merge_in_order(tmp_path):
     ("line", "expected"),
     [
         ("tr", "train"),
-        ("train model=tim", "model=timegan"),
+        ("train model=timeg", "model=timegan"),
         ("train model=rcgan model.noi", "model.noise="),
         ("sample ov", "overwrite="),
     ],
@@ -155,7 +155,7 @@ def test_samples_made_elsewhere_enter_the_leaderboard(tmp_path):
         check=True,
     )
     assert "It copies: 100%" in scored.stdout
-    assert "../=theirs (made elsewhere, copies)" in cli("leaderboard", cwd=tmp_path, check=True).stdout
+    assert "../=theirs (made elsewhere, copies, memorises)" in cli("leaderboard", cwd=tmp_path, check=True).stdout
     assert len(list(tmp_path.glob("outputs/runs/sines/*/*/seed0/result.json"))) == 1
 
 

@@ -6,7 +6,7 @@ import torchdiffeq
 from torch import nn
 
 from stgan_bench.nn.descent import adam, descend, frozen
-from stgan_bench.nn.gaussian import Gaussian
+from stgan_bench.nn.gaussian import CosineGaussian, Gaussian
 from stgan_bench.nn.losses import moment_gap
 from stgan_bench.nn.ode import solve
 from stgan_bench.nn.recurrent import GRU, gru_scan
@@ -95,3 +95,18 @@ def test_gaussian_has_the_moments_of_its_rows():
     gaussian.fit(rows.split(128))
     root = gaussian.colour(torch.eye(4)) - rows.mean(0)
     torch.testing.assert_close(root.T @ root, torch.cov(rows.T, correction=0), atol=1e-4, rtol=1e-4)
+
+
+def test_the_cosine_gaussian_has_the_moments_of_a_stationary_series():
+    torch.manual_seed(0)
+    steps, mixing = torch.arange(16), torch.tensor([[1.0, 0.8], [0.0, 0.6]])
+    x = torch.linalg.cholesky(0.8 ** (steps[:, None] - steps).abs()) @ torch.randn(5000, 16, 2) @ mixing + 3
+    (gaussian := CosineGaussian(16, 2)).fit(x.flatten(1).split(512))
+    torch.testing.assert_close(gaussian.rows(gaussian.coordinates(x.flatten(1))), x.flatten(1), atol=1e-4, rtol=0)
+    drawn = gaussian.colour(torch.randn(20_000, 32)).view(-1, 16, 2)
+    for moments in (
+        lambda y: y.flatten(0, 1).T.cov(),
+        lambda y: y.diff(dim=1).flatten(0, 1).T.cov(),
+        lambda y: y.mean(0),
+    ):
+        torch.testing.assert_close(moments(drawn), moments(x), atol=0.04, rtol=0)

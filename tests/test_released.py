@@ -63,7 +63,10 @@ def test_a_run_is_scored_again_to_the_same_values(name, study, tmp_path, monkeyp
     old = json.loads((folder / "result.json").read_text())
     own = [f"{study}/own/{Path(word.strip("'")).name}" for word in old["variant"] if word.startswith("data.path=")]
     run, moved = stgan_bench.load_run(folder), {"data.path": own[0]} if own else {}
-    if name != "example":  # its report was left out, and would be made again
+    if old["task"] == "demand":  # two of its scores have a new version. The rest stay, and its draws give a lower CRPS
+        assert run.score(["crps"], moved, progress=False)["crps"] <= old["scores"].pop("crps") + 1e-5
+        del old["scores"]["interval_coverage"]
+    elif name != "example":  # its report was left out, and would be made again
         before = contents(folder)
         assert run.score(list(old["metrics"]), moved, progress=False) == old["scores"]
         assert contents(folder) == before

@@ -5,5 +5,6 @@ series: [distance, copy_rate, coverage, precision, lost_columns,
 trajectories: [ade_scene, fde_scene, ade_pedestrian, fde_pedestrian, collision_rate, ade_mean, fde_mean]
 mobility: [distance, copy_rate, cpc_js_mixed, cpc_js_synthetic]
 demand: [crps, rmse, mae, mape, interval_coverage]
+forecast: [crps, rmse, mae, mape, interval_coverage]
 graph: [auc, ap, edge_overlap, max_degree, triangles, assortativity, transitivity]
 links: [rmse, mae, kl, mismatch, kl_published, rmse_over_n]

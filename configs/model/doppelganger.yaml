@@ -1,7 +1,7 @@
 _target_: stgan_bench.tasks.series.models.doppelganger.DoppelGANger
 _about_: DoppelGANger (Lin et al., 2020), an LSTM that emits several steps at once against an MLP critic
 _fidelity_: code
-_revision_: 1
+_revision_: 2
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}
@@ -24,6 +24,6 @@ conditioning: cgan  # how labels are used: none, cgan, acgan or infogan
 codes: 4  # how many labels infogan invents
 noisy_start: ${preset:false, true, false}  # whether the first fakes vary as much as emphasised data
 batch_size: ${preset:32, 64, 100}  # examples in each update
-iterations: ${preset:1000, 8000, 15000}  # of training
+iterations: ${preset:1000, 5000, 15000}  # of training
 average: ${preset:0.98, 0.995, 0}  # decay of the moving average of the weights; 0 keeps the last
-validate_every: ${preset:250, 500, null}  # iterations between validation scores, which choose the weights
+validate_every: ${preset:250, 250, null}  # iterations between validation scores, which choose the weights

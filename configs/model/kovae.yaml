@@ -1,7 +1,7 @@
 _target_: stgan_bench.tasks.series.models.kovae.KoVAE
 _about_: KoVAE (Naiman et al., 2024), a sequential variational autoencoder whose prior is nearly linear
 _fidelity_: code
-_revision_: 1
+_revision_: 2
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}
@@ -20,6 +20,6 @@ koopman_weight: 0.03  # of the error of a linear step in the prior
 output_noise: ${preset:true, true, false}  # whether samples get the decoder's noise, at the size of its errors
 lr: ${preset:1e-2, 4e-3, 7e-4}  # learning rate
 batch_size: ${preset:32, 64, 64}  # examples in each update
-iterations: ${preset:600, 4000, 34800}  # of training
+iterations: ${preset:600, 2500, 34800}  # of training
 average: ${preset:0.95, 0.99, 0}  # decay of the moving average of the weights; 0 keeps the last
 validate_every: ${preset:300, 500, null}  # iterations between validation scores, which choose the weights

@@ -1,7 +1,7 @@
 _target_: stgan_bench.tasks.series.models.mixergan.MixerGAN
 _about_: Ours, a relativistic GAN that corrects a Gaussian
 _fidelity_: ours
-_revision_: 2
+_revision_: 3
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; it has no paper, so `paper` trains for longer
@@ -15,7 +15,7 @@ generator_blocks: ${preset:1, 3, 3}  # residual blocks
 discriminator_blocks: ${preset:1, 2, 2}  # residual blocks
 whitening_floor: 0.3  # whitening takes no deviation to be smaller
 batch_size: ${preset:32, 64, 64}  # examples in each update
-iterations: ${preset:500, 12000, 60000}  # of the last phase
+iterations: ${preset:500, 7000, 60000}  # of the last phase
 generator_lr: ${preset:1e-3, 5e-4, 5e-4}  # the generator's learning rate
 discriminator_lr: ${preset:4e-3, 2e-3, 2e-3}  # the discriminator's learning rate
 betas: [0, 0.99]  # Adam's two decay rates

@@ -2,9 +2,11 @@
 _task_: demand
 _revision_: 1
 _offline_: toy_grid
-_baselines_: [historical_average, last_value]  # cheap enough to score beside each run
+_baselines_: [historical_average, last_value, ridge]  # cheap enough to score beside each run
 minutes: 60  # in a slot
 horizon: 1  # slots ahead
 lookback_days: 7  # all that a forecast may see
 draws: 20
 holidays: []
+train_days: null  # trains on only so many days, the last before validation
+source: null  # another grid, such as grid_taxi_nyc, from which regiontrans learns first

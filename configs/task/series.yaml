@@ -9,3 +9,6 @@ split: 0  # which of the 20 rotations of the split
 drop: 0  # the share of time steps hidden from the model
 gaps: keep  # or skip: leave out windows in which values are missing
 exact_bounds: false  # on your own data, true keeps the training extremes in the weights, which are then private
+encode: false  # whether the model reads a table through the encoding, which the next two need
+rules: false
+calendar: false

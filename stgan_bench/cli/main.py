@@ -17,6 +17,7 @@ COMMANDS = {
     "train": ("Fit a model, then sample, score and report; -m sweeps", "model data task preset metrics experiment"),
     "eval": ("Score a run again, or score samples made elsewhere", "data task metrics"),
     "sample": ("Write synthetic data from a finished run", ""),
+    "robustness": ("Measure how far small changes to a history move a run's forecasts", ""),
     "tune": ("Search a model's settings on the validation split", "model data task preset search"),
     "leaderboard": ("Build tables and a page from run records; check for regressions", ""),
     "compare": ("Say whether two models, variants or runs really differ", ""),

@@ -41,7 +41,7 @@ def including(folders: Iterable[str | Path]) -> Iterator[None]:
 
 def last_edit() -> tuple[tuple[Path, int], ...]:
     """It changes when any YAML file does, so that what was composed before is not used again."""
-    files = (file for root in (CONFIGS, *_user_dirs) for file in chain(root.glob("*/*.yaml"), root.glob("tuned/*/*")))
+    files = (file for root in (CONFIGS, *_user_dirs) for file in chain(root.glob("*/*.yaml"), root.glob("*/*/*.yaml")))
     return tuple((file, file.stat().st_mtime_ns) for file in files)
 
 

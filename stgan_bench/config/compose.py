@@ -73,8 +73,9 @@ def with_task(root: str, overrides: Sequence[str], lenient: bool = False) -> lis
     if not (data := choices.get("data")):
         return list(overrides)
     named = choices.get("experiment") or any(setting.startswith("model=") for setting in overrides)
-    if "model" in choices and not named and (suited := catalogue.entry("data", data).get("_model_")):
-        return with_task(root, [f"model={suited}", *overrides], lenient)
+    if "model" in choices and not named and (suited := catalogue.entry("data", data).get("_models_")):
+        model = suited.get(choices["task"]) or next(iter(suited.values()))
+        return with_task(root, [f"model={model}", *overrides], lenient)
     try:
         task = tasks.resolve(choices.get("model"), data, choices["task"])
     except tasks.Misfit:
@@ -111,7 +112,18 @@ def settings(root: str, overrides: Sequence[str], given: Mapping[str, Any] | Non
     if chosen.get("data"):
         _drop_other_tasks_keys(data, [*overrides, *plain])
         data |= baselines(data["_task_"])
+        data |= {"_donor_": _donor(str(data["source"]))} if data.get("source") else {}
+    for key in values.get("model", {}).get("_unused_", []):  # by the class that serves this task
+        if f"model.{key}" in [*plain, *(setting.partition("=")[0] for setting in overrides)]:
+            raise UserError(f"model.{key} does not apply to the {data['_task_']} task.")
+        del values["model"][key]
     return values
+
+
+def _donor(name: str) -> Values:
+    if name not in (public := [key for key, entry in catalogue.entries("data").items() if "path" not in entry]):
+        raise unknown("data.source", name, public)
+    return settings("data", [f"data={name}"])["data"]
 
 
 def _set(config: DictConfig, key: str, value: Any, root: str, overrides: Sequence[str]) -> None:
@@ -126,7 +138,7 @@ def model_at(name: str, task: str, preset: str) -> Values:
     """A model's settings at a preset, without any tuned values."""
     entry = {key: value for key, value in catalogue.entry("model", name).items() if key != "defaults"}
     # By way of text, since Hydra's parser reads 1e-3 as a number and the catalogue's does not.
-    text = yaml.safe_dump({"preset": preset, "data": {"_task_": task}, "model": entry}, sort_keys=False)
+    text = yaml.safe_dump({"preset": preset, "data": catalogue.entry("task", task), "model": entry}, sort_keys=False)
     values: Any = OmegaConf.to_container(OmegaConf.create(text), resolve=True)
     return values["model"] | {"_name_": name}
 

@@ -43,7 +43,7 @@ def own_data(model: str | None, asked: str | None) -> str:
     wanted = [asked] if asked else of("model", model) if model else ["series"]
     fitting = [name for name, served in readers.items() if name.startswith("custom_") and set(served) & set(wanted)]
     closest = [name for name in fitting if readers[name][0] in wanted] or fitting
-    if "custom_series" in closest or len(closest) == 1:
-        return "custom_series" if "custom_series" in closest else closest[0]
+    if wanted[0] in readers["custom_series"] or len(closest) == 1:
+        return "custom_series" if wanted[0] in readers["custom_series"] else closest[0]
     choices = wanted if closest else list(catalogue.options("task"))
     raise UserError(f"Say what the table is for, with task= one of {', '.join(choices)}.")

@@ -123,10 +123,11 @@ class Flow(nn.Module):
         correction, pull = gaussian.coordinates(torch.cat([correction, pull]).flatten(1)).chunk(2)
         return mean + spread.sqrt() * correction + spread * pull, typical
 
-    def loss(self, x: Tensor, *context: Tensor) -> Tensor:
+    def loss(self, x: Tensor, *context: Tensor, known: Tensor | None = None) -> Tensor:
+        """Unless a task says what is `known`, random parts of some windows are."""
         s, gaussian = self.settings, self.gaussian
-        masked = x[: round(s.masked * len(x))]
-        known = masked.where(random_masks(masked), torch.nan)
+        masked = x[: round(s.masked * len(x))] if known is None else x
+        known = masked.where(random_masks(masked), torch.nan) if known is None else known
         whole = interpolated(x, gaussian.mean.view(self.shape)) if self.gaps else x
         clean = gaussian.coordinates(whole.flatten(1) - gaussian.mean)
         sigma = (s.log_sigma[0] + s.log_sigma[1] * torch.randn(len(x), 1, device=x.device)).exp()
@@ -138,9 +139,16 @@ class Flow(nn.Module):
         rate, decay = self.gaussian.mean.new_tensor(self.settings.lr), self.settings.weight_decay
         return torch.optim.AdamW(self.parameters(), rate, (0.9, 0.99), weight_decay=decay, fused=True)
 
-    def step(self, optimizer: torch.optim.Optimizer, x: Tensor, iteration: Tensor, *context: Tensor) -> Tensor:
+    def step(
+        self,
+        optimizer: torch.optim.Optimizer,
+        x: Tensor,
+        iteration: Tensor,
+        *context: Tensor,
+        known: Tensor | None = None,
+    ) -> Tensor:
         one_cycle(optimizer, self.settings.lr, (iteration + 1) / (self.settings.iterations + 1))
-        descend(optimizer, loss := self.loss(x, *context), clip=1.0)
+        descend(optimizer, loss := self.loss(x, *context, known=known), clip=1.0)
         return loss
 
     def fill(self, known: Tensor, *context: Tensor, draft: Tensor | None = None) -> Tensor:

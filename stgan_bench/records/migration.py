@@ -75,6 +75,7 @@ def config(old: Fields) -> Fields:
         data["_name_"], {}
     )
     model = {key: value for key, value in old["model"].items() if not (key == "step_weight" and _is_ours(old["model"]))}
+    model |= {"spread": False} if ".demand.models.baselines." in model.get("_target_", "") else {}
     return old | {
         "format": 2,
         "data": data,

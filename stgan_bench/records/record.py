@@ -13,7 +13,11 @@ from stgan_bench.io.atomic import write_text
 from stgan_bench.records import migration
 from stgan_bench.records.lock import is_held
 
-OWN_FILES = ("path", "zones")  # data settings that name a user's files. Outside `config.yaml`, only by their names
+OWN_FILES = (
+    "path",
+    "zones",
+    "graph",
+)  # data settings that name a user's files. Outside `config.yaml`, only by their names
 type Status = Literal["running", "done", "diverged", "interrupted", "failed"]
 
 

@@ -22,7 +22,7 @@ from pydantic import (
 
 from stgan_bench.errors import UserError, describe, unknown
 
-GIVEN = ("spec", "source")  # the arguments of a model and of a data set that are no settings
+GIVEN = ("spec", "source", "donor")  # the arguments of a model and of a data set that are no settings
 HANDED_IN: dict[str, type] = {}  # classes from Python by their dotted names, under which they may not be importable
 type Node = dict[str, Any]  # a `_target_`, other `_notes_`, and the target's arguments
 type Folder = Annotated[Path, AfterValidator(Path.expanduser)]

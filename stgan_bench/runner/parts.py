@@ -12,7 +12,9 @@ from stgan_bench.runner.config import Node, arguments, locate, shared_out
 
 
 def load_task(data: Node) -> Task[Any, Any]:
-    return locate(f"stgan_bench.tasks.{data['_task_']}.task.TASK")
+    """A task that shares another's `_folder_` has a module of its own name there."""
+    module = f"{data['_folder_']}.{data['_task_']}" if "_folder_" in data else f"{data['_task_']}.task"
+    return locate(f"stgan_bench.tasks.{module}.TASK")
 
 
 def data_makers(node: Node) -> dict[Callable[..., Any], dict[str, Any]]:
@@ -24,7 +26,8 @@ def data_makers(node: Node) -> dict[Callable[..., Any], dict[str, Any]]:
 def load_data(node: Node) -> Dataset:
     (read, reading), (split, splitting) = data_makers(node).items()
     with memory.or_else_reduce(load_task(node).smaller):
-        return split(read(**reading), **splitting)
+        donor = {"donor": load_data(node["_donor_"])} if "_donor_" in node else {}
+        return split(read(**reading), **splitting, **donor)
 
 
 def build_model(node: Node, task: Task[Any, Any], spec: Any, weights: Mapping[str, Tensor] | None = None) -> Model:

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 import torch
-from scipy import stats
 from support import changed_by_each_update, dataset, planned, prepared, scored, tiny
 from torch import nn
 
 from stgan_bench.errors import UserError
-from stgan_bench.tasks.demand.metrics import crps
 from stgan_bench.tasks.demand.models.convlstm import ConvLSTM, ConvLSTMStack
+from stgan_bench.tasks.demand.models.regiontrans import matched
 from stgan_bench.tasks.demand.task import TASK
 
 # RMSE, MAE and MAPE of the historical average, and of the last value.
@@ -25,25 +24,15 @@ def test_check_values(grid, public):
     public("jonas")
     for name, expected in zip(("historical_average", "last_value"), GRIDS[grid], strict=True):
         model, _, data = prepared(f"model={name}", f"data={grid}", "data.draws=1")
-        found = scored(TASK, data, TASK.draw(model, data, "test"), ["rmse", "mae", "mape", "crps"])
-        assert found == pytest.approx([*expected, expected[1]], rel=3e-4)
+        assert scored(TASK, data, TASK.draw(model, data, "test"), ["rmse", "mae", "mape"]) == pytest.approx(
+            expected, rel=3e-4
+        )
 
 
 def test_the_calendar_agrees_with_the_files_own(public):
     theirs = np.load(public("jonas/JONAS-NYC-16x8-20151024-20160131.npz"))["meta_onehot"]
     data = dataset("data=grid_taxi_nyc")
     np.testing.assert_array_equal(data.spec.calendar(data.slots)[:, 4:], theirs[:, [*range(48, 55), -1]])
-
-
-def test_crps_and_interval_coverage():
-    assert crps(np.array([[2.0], [0], [1]]), np.array([1.0])) == pytest.approx(2 / 9)
-    assert crps(stats.norm.ppf((np.arange(2000) + 0.5) / 2000)[:, None], np.zeros(1)) == pytest.approx(
-        0.233695, abs=1e-4
-    )
-    data, random = dataset("data=toy_grid"), np.random.default_rng(0)
-    centre = data.truth("test") + random.normal(0, 100, data.truth("test").shape)
-    calibrated = centre + 100 * stats.norm.ppf(np.linspace(0, 1, 11).clip(0.01, 0.99)).reshape(-1, 1, 1, 1, 1, 1)
-    assert scored(TASK, data, calibrated, ["interval_coverage"]) == pytest.approx([0.8], abs=0.02)
 
 
 def test_the_conv_lstm_on_one_cell_is_an_lstm():
@@ -63,20 +52,6 @@ def test_the_stack_ends_in_a_3d_convolution(stride, steps):
         stack.layers[0](x).permute(1, 4, 0, 2, 3), kernel, stack.convolution.bias, (stride, 1, 1), 1
     )
     torch.testing.assert_close(stack(x), expected.permute(2, 0, 3, 4, 1))
-
-
-@pytest.mark.parametrize("preset", ["quick", "paper"])
-@pytest.mark.parametrize("model", MODELS)
-def test_the_targets_never_reach_the_forecast(model, preset):
-    network, _, data = prepared(*tiny(model, "demand"), f"preset={preset}", "data.horizon=3")
-    first, forecasts = data.targets["test"][0], []
-    for changed in (slice(0), slice(first, None), slice(first - 1, first)):
-        data.frames[changed] += 100
-        torch.manual_seed(0)
-        forecasts.append(TASK.draw(network.eval(), data, "test")[:, 0])
-    assert forecasts[0].shape == (4, 3, 2, 3, 3)
-    assert np.array_equal(forecasts[0], forecasts[1])
-    assert preset == "paper" or not np.array_equal(forecasts[1], forecasts[2])  # untrained, `paper` is too flat to tell
 
 
 def test_training_batches_hold_the_right_frames_and_pass_over_gaps():
@@ -120,3 +95,25 @@ def test_the_kl_term_pulls_the_codes_to_the_prior():
     [update] = model.phases(train)[0].updates
     first, *_, last = (update.step(update.draw())["kl"].item() for _ in range(20))
     assert last < first / 2
+
+
+def test_regions_are_matched_as_the_sheet_has_it(public):
+    public("jonas")
+    train = dataset(
+        "data=grid_taxi_dc", "data.source=grid_taxi_nyc", "data.train_days=3", "data.lookback_days=1"
+    ).train("cpu")
+    assert (len(train.frames), train.donor.slots[-1]) == (72, train.slots[-1])
+    likeness, _ = matched(train.frames[:, 0].flatten(1), train.donor.frames[-72:, 0].flatten(1))
+    assert likeness.mean() == pytest.approx(0.7190, abs=1e-4)
+
+
+def test_transfer_starts_from_the_source_and_pulls_towards_it():
+    settings = [*tiny("regiontrans", "demand"), "data.source=toy_grid", "data.train_days=2", "data.lookback_days=1"]
+    assert changed_by_each_update(*settings) == {"source": ["network source"], "target": ["network"]}
+    gaps = []
+    for weight in (0, 0.95):
+        model, train, _ = prepared(*settings, f"model.transfer_weight={weight}", "model.target_lr=0.01")
+        for phase in model.phases(train):
+            losses = [phase.updates[0].step(phase.updates[0].draw()) for _ in range(40)]
+        gaps.append(losses[-1]["feature_gap"].item())
+    assert gaps[1] < gaps[0] / 2

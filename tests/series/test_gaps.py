@@ -144,7 +144,7 @@ def test_rcgan_learns_its_labels(tmp_path):
     last, labels = run.data.windows("train")[:, -1], run.data.labels_at(run.data.starts["train"])
     real = last[labels == 1].mean() - last[labels == 0].mean()  # the higher band of frequencies has risen further
     assert ends[1] - ends[0] == pytest.approx(real, rel=0.6)
-    with pytest.raises(UserError, match="needs a conditional model"):
+    with pytest.raises(UserError, match="or a GAN with"):
         TASK.export(
             prepared(*tiny("copula"), "data.classes=2")[0],
             run.data.spec,
@@ -177,7 +177,9 @@ def test_the_mixtures_likelihood_matches_torch_and_its_draws():
 
 @pytest.mark.parametrize("model", ["flow", "mixergan"])
 def test_our_models_start_as_the_gaussian(model):
-    network, train, _ = prepared(*tiny(model), "preset=standard", "model.width=8")
+    network, train, _ = prepared(
+        *tiny(model), "preset=standard", "model.width=8", *["model.gaussian=dense"] * (model == "flow")
+    )
     with torch.no_grad():
         drawn, real = network.generate(10_000).flatten(1), network.scaled(train)[:].flatten(1)
     torch.testing.assert_close(drawn.T.cov(), real.T.cov(), atol=0.08, rtol=0)

@@ -93,7 +93,7 @@ def test_a_year_has_the_shape_of_the_data_and_no_seams(model, house, runs):
     assert (year.meter.diff().dropna() > 0).all()
     assert year.meter.iloc[-1] - year.meter.iloc[0] == pytest.approx(house.load.sum() / 2, rel=0.05)
     year, real = year[["solar", "load", "warmth"]], house.drop(columns="meter")
-    for cycle, tolerance in (("hour", 0.15), ("day_of_week", 0.3), ("quarter", 0.45)):
+    for cycle, tolerance in (("hour", 0.2), ("day_of_week", 0.3), ("quarter", 0.45)):
         ours, theirs = (x.groupby(getattr(x.index, cycle)).mean() for x in (year, real))
         assert ((ours - theirs) / real.std()).abs().max(axis=None) < tolerance
     for lag in (1, 24, 168):

@@ -8,7 +8,6 @@ from sklearn.metrics.pairwise import rbf_kernel
 from support import CPU, TINY_DATA, dataset
 from torch import nn
 
-from stgan_bench.config import compose
 from stgan_bench.contracts import Trial
 from stgan_bench.runner.scoring import Scorer
 from stgan_bench.sources.timelines import Timeline
@@ -38,8 +37,7 @@ def random():
 )
 def test_every_corruption_falls_outside_the_range_of_unseen_data(name, file, public):
     public(file)
-    metrics = compose.scoring({"only": ["quick"]}, "series")["metrics"]  # those that train nothing
-    ranges, table = corruptions.matrix(name, metrics)
+    ranges, table = corruptions.matrix(name, ["coverage", "correlation_distance"])
     caught = {label: {m for m in ranges if corruptions.worse(m, row[m], ranges[m])} for label, row in table.items()}
     assert len(caught) == 9
     for label, by in caught.items():

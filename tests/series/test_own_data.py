@@ -39,7 +39,9 @@ def load(tmp_path):
 def test_it_says_what_it_understood(shop, load):
     assert load(shop.drop([100, 101]), index=True).describe() == {
         "time": "When, every 1 h",
-        "left out": "column_1 (row numbers), clerk (text)",
+        "left out": "column_1 (row numbers)",
+        "categories": "clerk (2 values)",
+        "calendar": "time of day",
         "rows": "400",
         "features": "4: =price, sold, code, floor",
         "gaps": "0.5% of the values, in 2 rows; =price lacks 0.5%",
@@ -56,7 +58,7 @@ def test_samples_look_like_the_input(shop, tmp_path):
         "copula", shop, {"data.window": 6, "wandb.mode": "disabled"}, preset="quick", output_dir=tmp_path
     )
     samples = run.sample(300, seed=0)
-    assert list(samples) == ["sequence", "=price", "step", "sold", "code", "floor"]
+    assert list(samples) == ["sequence", "=price", "step", "clerk", "sold", "code", "floor"]
     assert samples.step[:7].tolist() == [0, 1, 2, 3, 4, 5, 0]
     assert (samples.sold.dtype, set(samples.code), set(samples.floor)) == (int, {3, 7, 50}, {2})
     assert samples["=price"].equals(samples["=price"].round(2))

@@ -41,8 +41,9 @@ def test_an_id_with_a_long_gap_stays_in_one_split(tmp_path):
 
 def test_short_sequences_are_counted_with_a_window_that_keeps_them(tmp_path):
     table = panel(80, 40).query("id >= 29 or step < 8 + id % 10")
-    assert own(tmp_path, table).describe()["too short"].startswith("29 sequences")
-    assert "data.window=8" in own(tmp_path, table).describe()["too short"]
+    assert "own length" in own(tmp_path, table).describe()["lengths"]
+    said = own(tmp_path, table, "data.window=24").describe()["too short"]
+    assert (said.startswith("29 sequences"), "data.window=8" in said) == (True, True)
     assert "too short" not in own(tmp_path, table, "data.window=8").describe()
 
 

@@ -19,6 +19,7 @@ class SampleConfig(Machine):
     clip: bool | None
     where: dict[str, str | float | bool] | None
     missing: bool | None
+    draws: bool | None
     start: str | None
     length: PositiveInt | None
     overwrite: bool

@@ -33,6 +33,11 @@ class Calendar:
     local: NDArray  # the same, on the wall's clock
     events: bool = False  # each row has a time of its own, on no grid
 
+    @classmethod
+    def even(cls, start: str, seconds: float, rows: int, column: str = "time") -> Calendar:
+        times = np.datetime64(start, "s").astype(np.int64).astype(float) + seconds * np.arange(rows)
+        return cls(column, True, seconds, times, times)
+
 
 @dataclass
 class Timeline(Source):
@@ -49,6 +54,8 @@ class Timeline(Source):
     layout: Layout = field(default_factory=Layout)
     window: int = USUAL_WINDOW  # the one that suits it
     in_unit_scale: bool = False  # its published scores take it as it is
+    graph: NDArray | None = None  # (D, D): how the features are linked, where they are places
+    daily_edges: NDArray | None = None  # (E, 3): a row, and two features that are linked in it
 
     @classmethod
     def of(cls, sequences: Sequence[NDArray], names: Sequence[str] = (), **fields: Any) -> Timeline:

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.download import PublicFile
-from stgan_bench.sources.timelines import USUAL_WINDOW, Timeline
+from stgan_bench.sources.timelines import USUAL_WINDOW, Calendar, Timeline
 
 type Sequences = Annotated[int, Field(ge=100)]
 
@@ -59,12 +59,13 @@ def falling_hopper(sequences: Sequences, window: int | None = None) -> Timeline:
     return Timeline.of(list(hopper.falls(sequences, window or USUAL_WINDOW).round(5)), hopper.NAMES)
 
 
-def published(file: PublicFile) -> Timeline:
-    """A clean CSV file, oldest row first. Every column but `date` is a feature."""
+def published(file: PublicFile, start: str | None = None, minutes: PositiveInt = 60) -> Timeline:
+    """A clean CSV file, oldest row first, with no row missing. Every column but `date` is a feature."""
     with file.fetch().open(encoding="utf-8") as lines:
         names = {index: name for index, name in enumerate(next(csv.reader(lines))) if name != "date"}
         rows = np.loadtxt(lines, delimiter=",", quotechar='"', usecols=list(names))
-    return Timeline.of([rows], list(names.values()))
+    calendar = Calendar.even(start, 60 * minutes, len(rows), "date") if start else None
+    return Timeline.of([rows], list(names.values()), calendar=calendar)
 
 
 def published_table(file: PublicFile, missing: Names, window: int | None = None) -> Timeline:

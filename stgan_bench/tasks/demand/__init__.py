@@ -1,1 +1,1 @@
-"""Forecasting the trips that start and end in each cell of a city grid."""
+"""Forecasting: of trips on a grid (`demand`), and of series at any other places (`forecast`)."""

@@ -1,45 +1,142 @@
-"""Scores of forecasts (draws, N, horizon, C, H, W), in trips, pooled over every target, step and cell."""
+"""Scores of forecasts (draws, N, horizon, *shape), pooled over every target, step and place that has a truth.
+
+Each score of the spread is unbiased: a perfect forecaster gets the same from 20 draws as from a million.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from stgan_bench.contracts import Metric, Scores, Trial
-from stgan_bench.tasks.demand.data import GridData
+from stgan_bench.tasks.demand.data import FrameData
 
-MAPE_FROM, INTERVAL = 10, (0.1, 0.9)
-type GridTrial = Trial[GridData, NDArray]
-
-
-def crps(draws: NDArray, truth: NDArray) -> float:
-    """mean |x − y| − Σ |x − x′| / 2S², where sorting gives the sum over pairs."""
-    count, ordered = len(draws), np.sort(draws, 0)
-    error = np.mean([np.abs(draw - truth).mean(dtype=np.float64) for draw in ordered])
-    return error - (2 * np.arange(count) - count + 1) @ ordered.reshape(count, -1).mean(1, np.float64) / count**2
+INTERVAL, STEPS = (0.1, 0.9), (3, 6, 12)
+FEWEST = 9  # draws that can tell a 10% quantile
+type FrameTrial = Trial[FrameData, NDArray]
 
 
-def probabilistic(trial: GridTrial) -> Scores:
-    return {"crps": crps(trial.samples, trial.data.truth(trial.split))}
+@dataclass
+class Forecasts:
+    """In the units of the scores, with the places flattened."""
+
+    draws: NDArray  # (S, N, horizon, places)
+    mean: NDArray
+    truth: NDArray
+
+    @classmethod
+    def of(cls, trial: FrameTrial) -> Forecasts:
+        truth, units = trial.data.truth(trial.split), trial.data.units
+        mean = trial.beside["mean"] if "mean" in trial.beside else trial.samples.mean(0, np.float64)
+        parts = (part.reshape(*part.shape[: part.ndim - truth.ndim + 2], -1) for part in (trial.samples, mean, truth))
+        return cls(*(part / units if np.ndim(units) else part for part in parts))
 
 
-def interval(trial: GridTrial) -> Scores:
-    """The truth is whole, so the interval's ends are rounded too."""
-    truth, (low, high) = trial.data.truth(trial.split), np.quantile(trial.samples, INTERVAL, 0).round()
-    return {"interval_coverage": float(((low <= truth) & (truth <= high)).mean())}
+def crps(draws: NDArray, truth: NDArray) -> NDArray:
+    """For each truth: mean |x − y| − Σ |x − x′| / 2S(S − 1), where sorting gives the sum over pairs."""
+    count, total = len(draws), np.zeros(truth.shape)
+    for rank, draw in enumerate(np.sort(draws, 0)):
+        miss = draw - truth
+        total += np.abs(miss) / count - miss * ((2 * rank - count + 1) / max(count * (count - 1), 1))
+    return total
 
 
-def point(trial: GridTrial) -> Scores:
-    truth = trial.data.truth(trial.split)
-    error, busy = np.abs(trial.samples.mean(0, np.float64) - truth), truth >= MAPE_FROM
-    mape = {"mape": 100 * (error[busy] / truth[busy]).mean()} if busy.any() else {}
-    return {"rmse": np.sqrt(np.square(error).mean()), "mae": error.mean()} | mape
+def _at_steps(name: str, values: NDArray, root: bool = False) -> dict[str, float]:
+    parts = {name: values} | {f"{name}_{step}": values[:, step - 1] for step in STEPS if step <= values.shape[1]}
+    return {key: np.nanmean(part) ** (0.5 if root else 1) for key, part in parts.items() if not np.isnan(part).all()}
+
+
+def probabilistic(trial: FrameTrial) -> Scores:
+    forecasts = Forecasts.of(trial)
+    return _at_steps("crps", crps(forecasts.draws, forecasts.truth))
+
+
+def share_below(trial: FrameTrial, levels: NDArray) -> NDArray:
+    """How often the truth lies below each of the forecast's quantiles.
+
+    S draws and the truth make S + 1 ranks, each of which stands for an equal share of the levels. A truth that ties
+    with draws, as counts do, is spread over their ranks.
+    """
+    truth, below, ties = trial.data.truth(trial.split), 0, 0
+    for draw in trial.samples:
+        draw = draw.round() if trial.data.spec.is_whole else draw
+        below, ties = below + (draw < truth), ties + (draw == truth)
+    size, given = len(trial.samples) + 1, ~np.isnan(truth)
+    kinds, counts = np.unique(np.asarray(below + size * ties)[given], return_counts=True)
+    return ((levels[:, None] * size - kinds % size) / (kinds // size + 1)).clip(0, 1) @ counts / counts.sum()
+
+
+def interval(trial: FrameTrial) -> Scores:
+    if len(trial.samples) < FEWEST:
+        return {}
+    return {"interval_coverage": float(np.diff(share_below(trial, np.array(INTERVAL)))[0])}
+
+
+def quantiles(draws: NDArray, levels: tuple[float, ...]) -> NDArray:
+    """With the k-th of S draws at the level k / (S + 1), below which a further draw falls that often."""
+    return np.quantile(draws, levels, 0, method="weibull")
+
+
+def quantile_losses(trial: FrameTrial) -> Scores:
+    forecasts, scores = Forecasts.of(trial), {}
+    size = np.nansum(np.abs(forecasts.truth), dtype=np.float64)
+    for level, guess in zip(INTERVAL, quantiles(forecasts.draws, INTERVAL), strict=True) if size else ():
+        miss = forecasts.truth - guess
+        scores[f"p{100 * level:.0f}_loss"] = 200 * np.nansum(np.maximum(level * miss, (level - 1) * miss)) / size
+    return scores
+
+
+def energy(trial: FrameTrial) -> Scores:
+    """The CRPS of whole frames, with the root mean square over places for the absolute value."""
+    forecasts, count, scores = Forecasts.of(trial), len(trial.samples), []
+    for draws, truth in zip(forecasts.draws.swapaxes(0, 1), forecasts.truth, strict=True):
+        sizes, misses = (
+            (~np.isnan(truth)).sum(1),
+            torch.as_tensor(np.nan_to_num(draws - truth)).transpose(0, 1).double(),
+        )
+        score = misses.norm(dim=2).mean(1) - torch.cdist(misses, misses).sum((1, 2)) / max(2 * count * (count - 1), 1)
+        scores += (score.numpy()[sizes > 0] / np.sqrt(sizes[sizes > 0])).tolist()
+    return {"energy": float(np.mean(scores))}
+
+
+def point(trial: FrameTrial) -> Scores:
+    data, forecasts = trial.data, Forecasts.of(trial)
+    error, truth = np.abs(forecasts.mean.astype(np.float64) - forecasts.truth), forecasts.truth
+    scores = _at_steps("rmse", np.square(error), root=True) | _at_steps("mae", error)
+    if (busy := (truth > 0) & (truth >= data.smallest_for_mape)).any():
+        scores["mape"] = 100 * (error[busy] / truth[busy]).mean()
+    frames = data.scored(data.values).reshape(len(data.values), -1) / data.units
+    steps = np.abs(np.diff(frames[data.train_start : data.train_end], axis=0))
+    naive = np.nansum(steps, 0) / (~np.isnan(steps)).sum(0).clip(min=1)
+    if not np.isnan(scaled := error[..., naive > 0] / naive[naive > 0]).all():
+        scores["mase"] = np.nanmean(scaled)
+    last = (data.scored(data.frames).reshape(len(frames), -1) / data.units)[data.targets[trial.split] - 1, None]
+    if (moves := np.nan_to_num(truth - last) != 0).any():
+        scores["direction"] = (np.sign((forecasts.mean - last).round(6)) * np.sign(truth - last))[
+            moves
+        ].mean() / 2 + 0.5
+    return scores
 
 
 METRICS = (
-    Metric("crps", probabilistic, "lower", "Continuous ranked probability score, in trips. For one guess, its MAE."),
-    Metric("rmse", point, "lower", "Root mean squared error of the draws' mean, in trips."),
-    Metric("mae", point, "lower", "Mean absolute error of the draws' mean, in trips."),
-    Metric("mape", point, "lower", "Mean absolute percentage error, where there were at least 10 trips."),
+    Metric("crps", probabilistic, "lower", "Continuous ranked probability score. For one guess, its MAE.", version=2),
+    Metric("rmse", point, "lower", "Root mean squared error of the forecast's mean."),
+    Metric("mae", point, "lower", "Mean absolute error of the forecast's mean."),
     Metric(
-        "interval_coverage", interval, None, "How often the truth lies between the 10% and 90% quantiles: ideally 0.8."
+        "mape", point, "lower", "Mean absolute percentage error, where the truth is positive, or at least 10 trips."
+    ),
+    Metric("mase", point, "lower", "The MAE over that of repeating the last step in training, place by place."),
+    Metric("direction", point, "higher", "How often the mean moves the right way from the last value. 0.5 is chance."),
+    Metric(
+        "interval_coverage", interval, None, "How often the truth lies in the 80% interval: ideally 0.8.", version=2
+    ),
+    Metric("energy", energy, "lower", "The CRPS of all places at once. It is worse if their noise is independent."),
+    Metric("p10_loss", quantile_losses, "lower", "The loss of the 10% quantile, in percent of the truth."),
+    Metric("p90_loss", quantile_losses, "lower", "The loss of the 90% quantile, in percent of the truth."),
+    *(
+        Metric(f"{name}_{step}", compute, "lower", f"The {name.upper()} at step {step} alone.")
+        for name, compute in (("crps", probabilistic), ("rmse", point), ("mae", point))
+        for step in STEPS
     ),
 )

@@ -1,21 +1,59 @@
-"""Forecasts against the truth, as maps and as curves."""
+"""Forecasts against the truth: as maps, as fans and as curves, and how well their quantiles hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import torch
 from matplotlib.axes import Axes
-from matplotlib.dates import ConciseDateFormatter, DateFormatter, DayLocator
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import Breakdown, Plot
-from stgan_bench.figures import GENERATED, REAL, grid, legend
-from stgan_bench.tasks.demand.data import GridData
-from stgan_bench.tasks.demand.metrics import INTERVAL, crps
+from stgan_bench import events, figures
+from stgan_bench.contracts import Breakdown, Plot, Trial
+from stgan_bench.figures import GENERATED, OTHER, REAL, grid, legend
+from stgan_bench.figures.files import encode
+from stgan_bench.figures.labels import labels, spread
+from stgan_bench.io.atomic import write_bytes
+from stgan_bench.tasks.demand.data import FrameData, GridData
+from stgan_bench.tasks.demand.metrics import FEWEST, INTERVAL, Forecasts, FrameTrial, crps, quantiles, share_below
+from stgan_bench.tasks.demand.places import PlaceData
 
-DAYS_DRAWN = 5
+TARGETS_DRAWN, FANS = 240, 9
+BAND: dict[str, Any] = {"color": GENERATED.colour, "alpha": 0.22, "linewidth": 0}
 
 
-def plots(data: GridData, samples: NDArray) -> Iterator[Plot]:
+def _trial(data: FrameData, stored: Any) -> FrameTrial:
+    return Trial.of(data, stored, "test", torch.device("cpu"))
+
+
+def plots(data: FrameData, stored: Any) -> Iterator[Plot]:
+    trial = _trial(data, stored)
+    if isinstance(data, GridData):
+        yield _maps(data, trial.samples)
+    order = _by_size(data)
+    places = list(dict.fromkeys(order[[0, len(order) // 10, len(order) // 3]] if len(order) > 9 else order[:3]))
+    names = labels(_names(data), 40)
+    figure, panels = grid(len(places), columns=1, height=2, width=10)
+    for panel, place in zip(panels, places, strict=True):
+        _curves(panel, data, trial.samples, place, TARGETS_DRAWN)
+        panel.set_title(names[place])
+    legend(figure, truth=REAL.line, forecast=GENERATED.line)
+    ahead = f"{data.spec.horizon} step{'s' * (data.spec.horizon > 1)} ahead"
+    yield Plot("curves", f"The first test forecasts, each {ahead}. The band is the 80% interval.", figure, True)
+
+    if len(trial.samples) >= FEWEST:
+        figure, (panel,) = grid(1, columns=1, height=3.2, width=4)
+        levels = np.linspace(0, 1, 41)[2:-2]
+        panel.plot([0, 100], [0, 100], **OTHER.line)
+        panel.plot(100 * levels, 100 * share_below(trial, levels), **GENERATED.line)
+        panel.set(xlabel="quantile of the forecast (%)", ylabel="truths below it (%)")
+        legend(figure, ideal=OTHER.line, forecast=GENERATED.line)
+        yield Plot("calibration", "A curve that is flatter than the diagonal means too narrow a forecast.", figure)
+
+
+def _maps(data: GridData, samples: NDArray) -> Plot:
     truth, mean = data.truth("test")[:, 0, 0], samples[:, :, 0, 0].mean(0)
     times, by_total = data.spec.times(data.slots[data.targets["test"]]), np.argsort(truth.sum((1, 2)))
     figure, panels = grid(6, columns=3, height=3)
@@ -31,57 +69,93 @@ def plots(data: GridData, samples: NDArray) -> Iterator[Plot]:
             figure.colorbar(panel.imshow(values, colours, clim=span, origin="lower"), shrink=0.85, label=_unit(data))
             panel.set(title=title, xlabel="column", ylabel="row")
             panel.locator_params(integer=True)
-    yield Plot("maps", "The first channel one step ahead, in the busiest test slot and in a typical one.", figure, True)
-
-    by_volume = np.argsort(truth.sum(0), None)[::-1]
-    figure, panels = grid(3, columns=1, height=2, width=10)
-    for panel, cell in zip(panels, by_volume[[0, len(by_volume) // 10, len(by_volume) // 3]], strict=True):
-        _curves(panel, data, samples, cell, DAYS_DRAWN)
-        panel.set_title(_cells(data)[cell])
-    legend(figure, truth=REAL.line, forecast=GENERATED.line)
-    yield Plot("curves", "Three cells over the first test days. The band spans the 10% to 90% quantiles.", figure, True)
+    return Plot(
+        "maps", "The first channel one step ahead, in the busiest test slot and in a typical one.", figure, True
+    )
 
 
-def breakdowns(data: GridData, samples: NDArray) -> Iterator[Breakdown]:
-    truth, steps = data.truth("test"), range(1, data.spec.horizon + 1)
-    by_cell = samples.reshape(*samples.shape[:4], -1), truth.reshape(*truth.shape[:3], -1)
-    by_step = np.moveaxis(samples, 2, -1), np.moveaxis(truth, 1, -1)
-    ahead = [f"{step * data.spec.minutes} min ahead" for step in steps]
-    for by, names, (draws, true) in (("place", _cells(data), by_cell), ("horizon", ahead, by_step)):
-        errors = (draws.mean(0) - true).reshape(-1, len(names))
-        scores = {
-            "crps": np.array([crps(draws[..., part], true[..., part]) for part in range(len(names))]),
-            "rmse": np.sqrt(np.square(errors).mean(0)),
-            "mae": np.abs(errors).mean(0),
-        }
-        yield Breakdown(by, names, scores, {"mean trips": true.reshape(-1, len(names)).mean(0)})
+def breakdowns(data: FrameData, stored: Any) -> Iterator[Breakdown]:
+    forecasts, steps = Forecasts.of(_trial(data, stored)), range(1, data.spec.horizon + 1)
+    errors = forecasts.mean - forecasts.truth
+    values = np.stack(
+        [crps(forecasts.draws, forecasts.truth), np.square(errors), np.abs(errors), forecasts.truth * data.units]
+    )
+    by_step = np.moveaxis(values, 2, 3)
+    if isinstance(data, GridData):  # a cell is one place, whatever its channels
+        names, ahead = (
+            _names(data)[: data.spec.places // data.spec.shape[0]],
+            [f"{k * data.spec.minutes} min ahead" for k in steps],
+        )
+    else:
+        names, ahead = _names(data), [f"step {step}" for step in steps]
+    for by, parts, scores in (("place", names, values), ("horizon", ahead, by_step)):
+        scores = scores.reshape(4, -1, len(parts))
+        counts = (~np.isnan(scores[0])).sum(0)
+        means = np.nansum(scores, 1)[:, counts > 0] / counts[counts > 0]
+        found = {"crps": means[0], "rmse": np.sqrt(means[1]), "mae": means[2]}
+        facts = {"mean trips" if isinstance(data, GridData) else "mean value": means[3]}
+        yield Breakdown(by, np.array(parts)[counts > 0].tolist(), found, facts)
 
 
-def glance(panel: Axes, data: GridData, samples: NDArray | None) -> None:
-    """The busiest cell."""
-    _curves(panel, data, samples, data.truth("test")[:, 0, 0].sum(0).argmax(), days=2)
-    panel.xaxis.set_major_locator(DayLocator())
-    panel.xaxis.set_major_formatter(DateFormatter("%d %b"))
+def glance(panel: Axes, data: FrameData, stored: Any) -> None:
+    """The place that varies most."""
+    _curves(panel, data, None if stored is None else _trial(data, stored).samples, _by_size(data)[0], 96, ticks=3)
 
 
-def _unit(data: GridData) -> str:
-    return f"trips in {data.spec.minutes} min"
+def write_fan_chart(path: Path, names: Sequence[str], times: NDArray, past: NDArray, draws: NDArray) -> None:
+    """The end of a history, (steps, series), and its forecasts, (n, horizon, series)."""
+    shown, remark = spread(titles := labels(list(names), 30), FANS)
+    history, future = times[: len(past)][-4 * draws.shape[1] - 24 :], times[len(past) - 1 :]
+    with figures.style():
+        figure, panels = grid(len(shown), columns=3, height=2.2, width=6)
+        for panel, place in zip(panels, shown, strict=True):
+            paths = np.column_stack([np.full(len(draws), past[-1, place]), draws[..., place]])
+            lowest, low, median, high, highest = quantiles(paths, (0.05, 0.25, 0.5, 0.75, 0.95))
+            panel.plot(history, past[-len(history) :, place], **REAL.line)
+            panel.fill_between(future, lowest, highest, **BAND)
+            panel.fill_between(future, low, high, **BAND)
+            panel.plot(future, median, **GENERATED.line)
+            panel.set_title(titles[place])
+            _time_axis(panel, times, 5)
+        legend(figure, history=REAL.line, **{"median, with 50% and 90% intervals": GENERATED.line})
+        write_bytes(path, encode(figure, "png"))
+    events.note(f"Its fan chart is {path.name}.{remark}")
 
 
-def _cells(data: GridData) -> list[str]:
-    return [f"row {row}, column {column}" for row, column in np.ndindex(data.spec.shape[1:])]
+def _unit(data: FrameData) -> str:
+    return f"trips in {data.spec.minutes} min" if isinstance(data, GridData) else "value"
 
 
-def _curves(panel: Axes, data: GridData, samples: NDArray | None, cell: np.intp, days: int) -> None:
-    row, column = np.unravel_index(cell, data.spec.shape[1:])
-    targets = data.targets["test"][: days * data.spec.per_day]
-    span = np.arange(targets[0], targets[-1] + 1)
-    times = data.spec.times(data.slots[span])
-    panel.plot(times, np.where(data.covered[span], data.frames[span, 0, row, column], np.nan), **REAL.line)
+def _names(data: FrameData) -> list[str]:
+    if isinstance(data, PlaceData):
+        return [data.spec.names[place] for place in data.spec.targets]
+    return [f"row {row}, column {column}" for _, row, column in np.ndindex(data.spec.shape)]
+
+
+def _by_size(data: FrameData) -> NDArray:
+    """The places that are forecast, from the one that varies most. Of a grid, those of its first channel."""
+    frames = data.scored(data.frames)[data.targets["test"]]
+    return np.argsort(-(frames[:, 0] if isinstance(data, GridData) else frames / data.units).std(0), None)
+
+
+def _time_axis(panel: Axes, times: NDArray, ticks: int) -> None:
+    if times.dtype.kind == "M":
+        panel.xaxis.set_major_locator(locator := AutoDateLocator(minticks=max(ticks // 3, 1), maxticks=ticks + 2))
+        panel.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+    else:
+        panel.set_xlabel("step")
+
+
+def _curves(panel: Axes, data: FrameData, samples: NDArray | None, place: np.intp, count: int, ticks: int = 10) -> None:
+    rows = data.targets["test"][:count] + data.spec.horizon - 1
+    span = np.arange(rows[0], rows[-1] + 1)
+    times, truth = data.shown_times(span), data.scored(data.values[span]).reshape(len(span), -1)[:, place]
+    panel.plot(times, np.where(data.covered[span], truth, np.nan), **REAL.line)
     if samples is not None:
-        draws = np.full((len(samples), len(span)), np.nan)  # a slot with no forecast stays a gap
-        draws[:, targets - targets[0]] = samples[:, : len(targets), 0, 0, row, column]
-        panel.fill_between(times, *np.quantile(draws, INTERVAL, 0), color=GENERATED.colour, alpha=0.25, linewidth=0)
-        panel.plot(times, draws.mean(0), **GENERATED.line)
-    panel.xaxis.set_major_formatter(ConciseDateFormatter(panel.xaxis.get_major_locator()))
+        draws = samples[:, : len(rows), -1].reshape(len(samples), len(rows), -1)[..., place]
+        breaks = np.flatnonzero(np.diff(rows) > np.diff(rows).min(initial=len(span))) + 1  # a gap stays a gap
+        for at, part in zip(np.split(rows - rows[0], breaks), np.split(draws, breaks, 1), strict=True):
+            panel.fill_between(times[at], *quantiles(part, INTERVAL), **BAND)
+            panel.plot(times[at], part.mean(0), **GENERATED.line)
+    _time_axis(panel, times, ticks)
     panel.set_ylabel(_unit(data))

@@ -1,45 +1,88 @@
-"""Forecasts that need no training."""
+"""Forecasts that need no training. Each adds whole frames of its training errors, so that it has an honest spread."""
 
 from typing import override
 
 import torch
+from pydantic import PositiveInt
 from torch import Tensor
 
-from stgan_bench.contracts import Model
-from stgan_bench.tasks.demand.timeline import GridSpec, History, Timeline
+from stgan_bench.tasks.demand.models.base import KnowsItsMean
+from stgan_bench.tasks.demand.models.linear import SharedRidge
+from stgan_bench.tasks.demand.timeline import History, Spec, Timeline
+
+RESIDUALS, RESIDUAL_VALUES = 1000, 8_000_000
 
 
-class LastValue(Model):
+class Baseline(KnowsItsMean):
     holds_real_records = True
+    residuals: Tensor  # (R, horizon, *shape)
 
-    def __init__(self, spec: GridSpec) -> None:
+    def __init__(self, spec: Spec, spread: bool = True) -> None:
         super().__init__()
-        self.horizon = spec.horizon
+        self.spec, self.spread = spec, spread
+        self.register_buffer("residuals", torch.empty(0), persistent=spread)
+
+    @override
+    def prepare(self, train: Timeline) -> None:
+        spec, starts = self.spec, train.starts(range(1, self.spec.lookback + 1))
+        count = min(len(starts), RESIDUALS, max(RESIDUAL_VALUES // (spec.horizon * spec.places), 20))
+        starts, at = starts[torch.linspace(0, len(starts) - 1, count).long()], train.examples([1], 0)
+        errors = torch.cat([at(part).target - self.mean(train.history(part)) for part in starts.split(16)]).float()
+        # A missing error borrows another of its place and step.
+        missing = errors.isnan()
+        observed_first = errors.gather(0, missing.byte().argsort(dim=0, stable=True)).nan_to_num()
+        borrowed = (torch.rand_like(errors) * (~missing).sum(0)).long()
+        self.residuals = errors.where(~missing, observed_first.gather(0, borrowed))
 
     @override
     def sample(self, n: int, context: History) -> Tensor:
-        return context.past[:, -1:].expand(n, -1, self.horizon, -1, -1, -1)
+        mean = self.mean(context)
+        if not self.spread:
+            return mean.expand(n, *mean.shape)
+        return mean + self.residuals[torch.randint(len(self.residuals), (n, len(mean)), device=self.device)]
 
 
-class HistoricalAverage(Model):
-    """The mean of the training frames of the same weekday and time of day, or of all where there is none."""
+class LastValue(Baseline):
+    @override
+    def mean(self, context: History) -> Tensor:
+        return context.past[:, -1:].expand(-1, self.spec.horizon, *self.spec.shape)
 
-    holds_real_records = True  # with few weeks, a mean is a frame
+
+class HistoricalAverage(Baseline):
+    """The training mean at the same point of the longest cycle, or the mean of all where there is none."""
+
     means: Tensor
 
-    def __init__(self, spec: GridSpec) -> None:
-        super().__init__()
-        self.horizon = spec.horizon
-        self.register_buffer("means", torch.zeros(7 * spec.per_day, *spec.shape))
+    def __init__(self, spec: Spec, spread: bool = True) -> None:
+        super().__init__(spec, spread)
+        self.register_buffer("means", torch.zeros(max(spec.cycles, default=1), *spec.shape))
 
     @override
     def prepare(self, train: Timeline) -> None:
         slot = torch.as_tensor(train.slots[train.covered], device=self.device) % len(self.means)
-        counts = slot.bincount(minlength=len(self.means))[:, None, None, None]
-        totals = torch.zeros_like(self.means).index_add_(0, slot, train.seen)
-        self.means = torch.where(counts > 0, totals / counts, train.seen.mean(0))
+        totals, counts = (
+            torch.zeros_like(self.means).index_add_(0, slot, part)
+            for part in (train.seen.nan_to_num(), 1.0 * ~train.seen.isnan())
+        )
+        self.means = torch.where(counts > 0, totals / counts, train.seen.nanmean(0))
+        super().prepare(train)
 
     @override
-    def sample(self, n: int, context: History) -> Tensor:
-        slots = context.slot[:, None] + torch.arange(self.horizon, device=self.device)
-        return self.means[slots % len(self.means)].expand(n, -1, -1, -1, -1, -1)
+    def mean(self, context: History) -> Tensor:
+        slots = context.slot[:, None] + torch.arange(self.spec.horizon, device=self.device)
+        return self.means[slots % len(self.means)]
+
+
+class Ridge(Baseline):
+    def __init__(self, spec: Spec, history: PositiveInt) -> None:
+        super().__init__(spec)
+        self.ridge = SharedRidge(spec, history)
+
+    @override
+    def prepare(self, train: Timeline) -> None:
+        self.ridge.fit(train)
+        super().prepare(train)
+
+    @override
+    def mean(self, context: History) -> Tensor:
+        return self.ridge(context.past[:, [-lag for lag in self.ridge.lags]], context.calendar)

@@ -3,6 +3,9 @@
 This is built from descriptions and from a third party's adaptation, and claims no reproduction: variational encoders of
 the demand and of external factors, a fusion of their codes, a generator, and a least-squares discriminator of (frames,
 code) pairs. The sizes are ours. The encoder sees the latest slots alone, and the calendar is the only external.
+
+Three settings make its forecast a distribution. With `from_ridge` the frames are the errors of a linear forecast, with
+`cell_noise` each cell has noise of its own, and with several `draws` the reconstruction loss is their CRPS.
 """
 
 from collections.abc import Sequence
@@ -21,9 +24,11 @@ from stgan_bench.nn.losses import drawn, kl_to_normal
 from stgan_bench.nn.settings import Fraction
 from stgan_bench.tasks.demand.models.base import GridModel, Scaling
 from stgan_bench.tasks.demand.models.convlstm import ConvLSTMStack
+from stgan_bench.tasks.demand.models.linear import SharedRidge
 from stgan_bench.tasks.demand.timeline import CALENDAR_FEATURES, Examples, GridSpec, History, Timeline
 
 type Filters = Annotated[list[PositiveInt], Field(min_length=1)]
+RIDGE_HISTORY = 12
 MAPS = 4  # channels on either side of the dense layers
 
 
@@ -49,6 +54,9 @@ class Settings(Schedule, Adversary):
     adversarial_weight: NonNegativeFloat
     monitor: Literal["rmse", "crps"]
     objective: Choice = "least_squares"
+    from_ridge: bool = False
+    cell_noise: NonNegativeInt = 0
+    draws: PositiveInt = 1
 
     @override
     def monitor_of_phase(self) -> Monitor | None:
@@ -78,16 +86,18 @@ class Encoder(nn.Module):
 
 
 class Generator(nn.Module):
-    def __init__(self, spec: GridSpec, filters: Sequence[int], code: int, noise: int) -> None:
+    def __init__(self, spec: GridSpec, filters: Sequence[int], code: int, noise: int, cell_noise: int) -> None:
         super().__init__()
-        self.noise, self.shape = noise, (spec.horizon, *spec.shape[1:], MAPS)
+        self.noise, self.cell_noise, self.shape = noise, cell_noise, (spec.horizon, *spec.shape[1:], MAPS)
         self.dense = Linear(code + noise, torch.Size(self.shape).numel())
-        self.stack = ConvLSTMStack(MAPS, filters, spec.shape[0])
+        self.stack = ConvLSTMStack(MAPS + cell_noise, filters, spec.shape[0])
 
     @override
     def forward(self, code: Tensor) -> Tensor:
         seed = self.dense(torch.cat([code, torch.randn(len(code), self.noise, device=code.device)], 1))
-        return self.stack(seed.view(-1, *self.shape).transpose(0, 1)).permute(1, 0, 4, 2, 3)
+        seed = seed.view(-1, *self.shape).transpose(0, 1)
+        seed = torch.cat([seed, torch.randn(*seed.shape[:-1], self.cell_noise, device=code.device)], 4)
+        return self.stack(seed).permute(1, 0, 4, 2, 3)
 
 
 def paired(frames: Tensor, code: Tensor) -> Tensor:
@@ -110,7 +120,16 @@ class Discriminator(nn.Module):
         return self.head(flat(self.stack(as_maps(torch.cat([frames, extra], 2)))))
 
 
+def reconstruction(draws: Tensor, target: Tensor, weights: Tensor) -> tuple[str, Tensor]:
+    """One draw's squared error would teach the generator to ignore its noise. The CRPS of several rewards spread."""
+    if len(draws) == 1:
+        return "squared_error", F.mse_loss(draws[0], target)
+    return "crps", (weights * ((draws - target).abs() - (draws - draws.roll(1, 0)).abs() / 2)).mean()
+
+
 class DGAN(GridModel):
+    error_size: Tensor
+
     def __init__(self, spec: GridSpec, settings: Settings) -> None:
         super().__init__(spec, settings.scaling)
         spec.require_lags([settings.history])
@@ -123,11 +142,30 @@ class DGAN(GridModel):
             else None
         )
         self.fusion = nn.Sequential(Linear(s.latent + s.external_latent * s.externals, s.code), nn.LeakyReLU(0.2))
-        self.generator = Generator(spec, s.filters[::-1], s.code, s.noise)
+        self.generator = Generator(spec, s.filters[::-1], s.code, s.noise, s.cell_noise)
         self.discriminator = Discriminator(spec, s.filters, s.code, s.dropout)
+        self.ridge = SharedRidge(spec, RIDGE_HISTORY) if s.from_ridge else None
+        self.lags = [*(self.ridge.lags if self.ridge else []), *range(s.history, 0, -1)]
+        self.register_buffer("error_size", torch.ones(()), persistent=s.from_ridge)
+
+    @override
+    def prepare(self, train: Timeline) -> None:
+        super().prepare(train)
+        if self.ridge:
+            self.ridge.fit(train)
+            past, calendar, target = train.batches(256, self.lags, train.spec.horizon + 1)()
+            centre, size = self.expected(past, calendar)
+            self.error_size *= ((target - centre) / size).std()
+
+    def expected(self, past: Tensor, calendar: Tensor) -> tuple[Tensor, Tensor]:
+        """The linear forecast, and the size of its errors, which grows as a count's does."""
+        assert self.ridge
+        centre = self.ridge(past[:, : len(self.ridge.lags)], calendar).relu()
+        return centre, self.error_size * (centre + 0.3).sqrt()
 
     def posterior(self, past: Tensor, calendar: Tensor) -> tuple[Tensor, Tensor]:
         """The demand's code, then the externals'. Their window ends at the target, since the calendar is known."""
+        past, calendar = past[:, -self.settings.history :], calendar[:, -self.settings.history :]
         parts = [self.encoder(as_maps(self.scaler(past)))]
         if self.external_encoder:
             everywhere = calendar[..., None, None].expand(-1, -1, -1, *past.shape[3:])
@@ -140,15 +178,17 @@ class DGAN(GridModel):
 
     @override
     def sample(self, n: int, context: History) -> Tensor:
-        mean, log_variance = self.posterior(
-            context.past[:, -self.settings.history :], context.calendar[:, -self.settings.history :]
-        )
+        past = context.past[:, [-lag for lag in self.lags]]
+        mean, log_variance = self.posterior(past, context.calendar)
         z = mean + (log_variance / 2).exp() * torch.randn(n, *mean.shape, device=self.device)
-        return self.scaler.inverse(self.generate(self.fusion(z.flatten(0, 1)))).unflatten(0, (n, -1))
+        frames = self.generate(self.fusion(z.flatten(0, 1))).unflatten(0, (n, -1))
+        if not self.ridge:
+            return self.scaler.inverse(frames)
+        centre, size = self.expected(past, context.calendar)
+        return centre + size * frames
 
     @override
     def phases(self, train: Timeline) -> list[Phase]:
-        s = self.settings
         s, forecaster = self.settings, filter(None, [self.encoder, self.external_encoder, self.fusion, self.generator])
         generator, discriminator = (
             adam_or_sgd(s.optimizer, n, s.lr) for n in (nn.ModuleList(forecaster), self.discriminator)
@@ -158,23 +198,26 @@ class DGAN(GridModel):
         game = Game(s, self.discriminator, discriminator, shares=(0.5, 0.5), batching=batching)
 
         def train_both(batch: Examples) -> Losses:
-            target, (mean, log_variance) = self.scaler(batch.target), self.posterior(batch.past, batch.calendar)
-            z = drawn(mean, log_variance)
-            from_prior = torch.cat([torch.randn_like(z[:, : s.latent]), z[:, s.latent :]], 1)
+            centre, size = (
+                self.expected(batch.past, batch.calendar) if self.ridge else (None, batch.target.new_ones(()))
+            )
+            target = self.scaler(batch.target) if centre is None else (batch.target - centre) / size
+            mean, log_variance = self.posterior(batch.past, batch.calendar)
+            z, count = drawn(mean.repeat(s.draws, 1), log_variance.repeat(s.draws, 1)), len(mean)
+            from_prior = torch.cat([torch.randn_like(z[:count, : s.latent]), z[:count, s.latent :]], 1)
             codes = self.fusion(torch.cat([z, from_prior]))
-            frames, count = self.generate(codes), len(z)  # encoded, then fake
-            real, fakes = paired(target, codes[:count]), paired(frames, codes).chunk(2)
+            frames = self.generate(codes)  # the encoded draws, then the fakes
+            pairs = paired(frames, codes).split(count)
+            real, fakes = paired(target, codes[:count]), (pairs[0], pairs[-1])
             losses = game.train_discriminator(self.discriminator, real, *fakes)
             adversarial = game.generator_loss(self.discriminator, real if batching != "together" else None, *fakes)
 
             branches = kl_to_normal(mean, log_variance).tensor_split([s.latent], 1)
-            error, kl = (
-                F.mse_loss(frames[:count], target),
-                torch.stack([part.mean() for part in branches if part.numel()]).sum(),
-            )
+            kl = torch.stack([part.mean() for part in branches if part.numel()]).sum()
+            name, error = reconstruction(frames[:-count].unflatten(0, (s.draws, -1)), target, size / size.mean())
             beta = s.kl_weight * (self.iteration / s.kl_ramp).clamp(max=1)
             descend(generator, error + beta * kl + s.adversarial_weight * adversarial)
-            return {"squared_error": error, "kl": kl, "generator": adversarial} | losses
+            return {name: error, "kl": kl, "generator": adversarial} | losses
 
-        updates = [Update(train_both, train.batches(s.batch_size, range(s.history, 0, -1), s.history))]
+        updates = [Update(train_both, train.batches(s.batch_size, self.lags, max(s.history, train.spec.horizon + 1)))]
         return [s.phase("joint", updates, generator, discriminator)]

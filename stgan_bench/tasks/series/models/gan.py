@@ -60,7 +60,7 @@ class SeriesGAN[Settings: GANSettings](SeriesModel):
         return torch.cat([fresh, lasting.expand(-1, self.window, -1)], 2)
 
     @torch.no_grad()
-    def start_as_noise(self, generator: nn.Module, head: nn.Linear | nn.ConvTranspose1d) -> None:
+    def start_as_noise(self, generator: nn.Module, head: nn.Module) -> None:
         """First weights under which fakes vary as much as emphasised data does.
 
         From the usual ones they are nearly constant, and a discriminator takes very long to widen them in every
@@ -72,7 +72,7 @@ class SeriesGAN[Settings: GANSettings](SeriesModel):
             elif weight.ndim > 1 and "_hh" not in name:
                 nn.init.kaiming_normal_(weight)
         for _ in range(3):  # a generator may read its own output
-            head.weight /= self.generate(256).square().mean().sqrt()
+            head.get_parameter("weight").div_(self.generate(256).square().mean().sqrt())
 
     def labelled_batches(self, train: Windows) -> Callable[[], Labelled]:
         """Scaled batches, with the labels that their fakes are to have."""

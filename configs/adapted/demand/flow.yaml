@@ -1,0 +1,3 @@
+# @package model
+defaults:
+  - /adapted/forecast/flow@_here_
