@@ -45,6 +45,7 @@ SIZES = {  # for each task, a usual input and one that nothing was tuned to
     "trajectories": ["data=zara1", "data=toy_crowd data.groups=2000 data.predicted=30"],
     "mobility": ["data=bike_nyc", "data=toy_od data.side=11"],
     "demand": ["data=grid_taxi_nyc", "data=toy_grid data.side=20 data.horizon=3 data.days=28"],
+    "forecast": ["data=los_loop", "data=toy_road data.sensors=600 data.days=14"],
     "graph": ["data=cora_ml", "data=toy_graph data.nodes=10000 data.communities=100"],
     "links": ["data=ucsb", "data=toy_links data.size=100"],
 }
@@ -121,7 +122,7 @@ def whole_model(settings: str, device: torch.device) -> Timings:
 
 def every_metric(settings: str, device: torch.device) -> Timings:
     model, _, data, task = prepared(settings, device)
-    trial = Trial(data, task.draw(model, data, "test"), "test", device)
+    trial = Trial.of(data, task.draw(model, data, "test"), "test", device)
     for compute in dict.fromkeys(metric.compute for metric in task.metrics):
         yield next(m.name for m in task.metrics if m.compute is compute), once(lambda: compute(trial))  # noqa: B023
 
@@ -184,7 +185,7 @@ def large_table(shape: str, device: torch.device) -> Timings:
         yield "reading and scaling", once(lambda: made.extend(prepared(settings, device)))
     model, train, data, task = made
     yield "rcgan iteration", iteration(model.phases(train)[0])
-    yield "sampling", once(lambda: made.append(Trial(data, task.draw(model, data, "test"), "test", device)))
+    yield "sampling", once(lambda: made.append(Trial.of(data, task.draw(model, data, "test"), "test", device)))
     quick = {metric.compute for metric in task.metrics if metric.name in ("distance", "coverage", "copy_rate")}
     yield "quick scores", once(lambda: [compute(made[-1]) for compute in quick])
 
@@ -214,7 +215,7 @@ def sections() -> dict[str, tuple[Callable[[str, torch.device], Timings], list[s
             loading,
             [f"data={name}" for name, node in catalogue.entries("data").items() if "path" not in node],
         ),
-        "readers": (reading, list(SIZES)),
+        "readers": (reading, [task for task in SIZES if task != "forecast"]),
         "commands": (
             command,
             ["--help", "train --help", "list", "data data=goog", "train model=copula data=goog preset=quick"],

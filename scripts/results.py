@@ -20,12 +20,24 @@ SCORES = {  # the one that ranks, and those that papers report
     "series": ["distance", "discriminative"],
     "trajectories": ["ade_scene", "fde_scene"],
     "mobility": ["distance", "cpc_js_mixed"],
-    "demand": ["crps", "rmse", "mae"],
+    "demand": ["crps", "rmse", "interval_coverage"],
+    "forecast": ["crps", "rmse", "interval_coverage"],
     "graph": ["auc"],
     "links": ["rmse", "kl", "mismatch"],
 }
-HEADLINE_DATA = ("stocks", "energy", "bike_nyc", "grid_taxi_nyc", "cora_ml", "ucsb")
-HEADLINE_MODELS = ("timegan", "gtgan", "rcgan", "mixergan", "flow", "mogan", "dgan", "netgan", "gcngan")
+HEADLINE_DATA = ("stocks", "energy", "bike_nyc", "grid_taxi_nyc", "los_loop", "cora_ml", "ucsb")
+HEADLINE_MODELS = (
+    "timegan",
+    "gtgan",
+    "rcgan",
+    "mixergan",
+    "flow",
+    "mogan",
+    "dgan",
+    "stochastic_mlp",
+    "netgan",
+    "gcngan",
+)
 IN_PAPERS = {"socialgan": "sgan"}
 
 

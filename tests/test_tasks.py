@@ -66,6 +66,8 @@ def spoilt(settings, task):
         source.rows[clean._within(clean.starts["test"])] = np.random.default_rng(1).integers(900)
     elif task == "demand":
         source.counts[clean.targets["test"][0] :] = 900
+    elif task == "forecast":
+        source.rows[clean.targets["test"][0] :] = 900
     elif task == "links":
         source.weights[source.snapshot >= clean.targets["test"][0]] = 900
     else:

@@ -8,6 +8,7 @@ _fidelity_: description
 _revision_: 1
 
 noise: 0  # it gives one guess
+from_last: true  # its losses are on standardised changes
 discriminator: convolutional  # or recurrent
 discriminator_steps: 1  # for each of the generator's
 iterations: ${preset:400, 1500, 10000}  # of training

@@ -7,7 +7,7 @@ shown whole is a static value to condition on. Gaps are straight lines in the in
 
 import math
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -23,7 +23,7 @@ from stgan_bench.nn.mixer import Mixer
 from stgan_bench.nn.settings import Fraction
 
 LARGEST_SIGMA, SMALLEST_SIGMA, SPACING = 30.0, 0.003, 7
-DRAFT_SIGMA = 2.0  # what a draft has of larger size than this is kept, and the rest is drawn again
+DRAFT_SIGMA = 1.0  # what a draft has of larger size than this is kept, and the rest is drawn again
 FREQUENCIES, KRIGING_STEPS = 8, 6
 
 
@@ -37,6 +37,14 @@ class Settings(Schedule):
     gaussian: Literal["dense", "cosine"] = "dense"
     masked: Fraction = 0
     gated_steps: bool = False
+
+
+class Draft(NamedTuple):
+    """Windows from a Gaussian that knows more than a window can, such as last week."""
+
+    x: Tensor
+    mean: Tensor  # given all that the network is told too
+    deviations: Tensor  # around that, along the axes
 
 
 def random_masks(x: Tensor) -> Tensor:
@@ -151,7 +159,7 @@ class Flow(nn.Module):
         descend(optimizer, loss := self.loss(x, *context, known=known), clip=1.0)
         return loss
 
-    def fill(self, known: Tensor, *context: Tensor, draft: Tensor | None = None) -> Tensor:
+    def fill(self, known: Tensor, *context: Tensor, draft: Draft | None = None) -> Tensor:
         """Windows that have the known values, (B, T, D) with NaN for the others, and follow a Gaussian draft if any.
 
         The solver is second-order multistep (DPM-Solver++ 2M): one pass of the network for each step.
@@ -160,11 +168,14 @@ class Flow(nn.Module):
         first, last = (sigma ** (1 / SPACING) for sigma in (LARGEST_SIGMA, SMALLEST_SIGMA))
         sigmas = (torch.linspace(first, last, self.settings.sampling_steps + 1) ** SPACING).tolist()
         if draft is None:
-            z = torch.randn_like(known).flatten(1)
-        else:  # the noise that the Gaussian's own flow would turn into the draft
+            y = torch.randn_like(known).flatten(1) * (gaussian.deviations.square() + LARGEST_SIGMA**2).sqrt()
+        else:  # the noisy windows that a Gaussian's own flow would turn into the draft
             sigmas = [sigma for sigma in sigmas if sigma <= DRAFT_SIGMA]
-            z = (gaussian.coordinates(draft.flatten(1) - gaussian.mean) / (gaussian.deviations + 1e-6)).clamp(-4, 4)
-        y = z * (gaussian.deviations.square() + sigmas[0] ** 2).sqrt()
+            z = (gaussian.coordinates((draft.x - draft.mean).flatten(1)) / (draft.deviations + 1e-6)).clamp(-4, 4)
+            y = (
+                gaussian.coordinates(draft.mean.flatten(1) - gaussian.mean)
+                + z * (draft.deviations.square() + sigmas[0] ** 2).sqrt()
+            )
 
         def clean(sigma: float) -> Tensor:
             estimate = self.denoise(y, y.new_full((1, 1), sigma), shown, *context)[0]

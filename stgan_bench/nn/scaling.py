@@ -39,6 +39,10 @@ class Scaler(nn.Module):
             variance = (rows - mean).square().nanmean(None if self.one_unit else 0)
             self.knots.copy_(torch.stack([mean.double(), mean.double() + variance.sqrt()], 1))
 
+    def widen(self) -> None:
+        """Gives a constant feature the unit 1, for a forecaster: it may yet begin to move."""
+        self.knots[:, 1] += self.knots[:, 1] == self.knots[:, 0]
+
     def _compressed(self, x: Tensor) -> Tensor:
         return x.log1p() if self.kind == "log" else x.sqrt() if self.kind == "sqrt" else x
 

@@ -14,18 +14,19 @@ from numpy.typing import NDArray
 type Simplex = tuple[int, ...]
 
 
-def intervals(graphs: Sequence[Iterable[Simplex]], nodes: int, dimension: int) -> NDArray:
+def intervals(graphs: Sequence[Sequence[Simplex]], nodes: int, dimension: int) -> NDArray:
     """(k, 2): the births and deaths of components (dimension 0) or of loops (1). An edge is (i, j) with i < j."""
     faces: list[list[int]] = [[] for _ in range(nodes)]  # of each cell. A simplex that comes again is a new cell
     sizes, born, removed = [0] * nodes, [0.0] * nodes, list[tuple[int, float]]()
     alive: dict[Simplex, int] = {(node,): node for node in range(nodes)}
     for time, edges in enumerate(graphs):
-        wanted = set(_cliques(edges, dimension))
-        for simplex in sorted(wanted - alive.keys(), key=len):
+        union = {*edges, *(simplex for simplex in alive if len(simplex) == 2)}
+        for simplex in sorted(set(_cliques(union, dimension)) - alive.keys(), key=len):
             faces.append([alive[face] for face in combinations(simplex, len(simplex) - 1)])
             alive[simplex] = len(sizes)
             sizes.append(len(simplex) - 1)
             born.append(max(time - 0.5, 0))
+        wanted = set(_cliques(edges, dimension))
         gone = sorted((simplex for simplex in alive.keys() - wanted if len(simplex) > 1), key=len, reverse=True)
         removed += [(alive.pop(simplex), time - 0.5) for simplex in gone]
     removed += [(alive[simplex], len(graphs) - 1) for simplex in sorted(alive, key=len, reverse=True)]

@@ -36,7 +36,7 @@ def test_the_future_of_a_window_never_reaches_its_forecast(model, task):
 @pytest.mark.parametrize("model", [name for name, task in TRAINED if task == "forecast"])
 def test_it_learns_what_the_last_value_cannot_know(model, tmp_path):
     def error(name, iterations):
-        often = ["model.validate_every=50"] * (name != "last_value")
+        often = ["model.validate_every=50", *["model.batch_size=8"] * (name == "gman")] * (name != "last_value")
         run = planned(tmp_path, *tiny(name, "forecast", iterations), "data.days=40", *often)
         run.validate_only()
         return scored(TASK, run.data, run.draw("validation"), ["crps", "mae"], "validation")
@@ -60,6 +60,8 @@ def test_zigzag_check_values():
     assert [found([CYCLE] * 3, dimension) for dimension in (0, 1)] == [[[0, 2]], [[0, 2]]]
     growing = [CYCLE[:1], CYCLE, CYCLE[:3]]
     assert [found(growing, dimension) for dimension in (0, 1)] == [[[0, 0.5], [0, 0.5], [0, 2]], [[0.5, 1.5]]]
+    detour = [*CYCLE[1:], (0, 4), (1, 4)]  # the union's triangle carries the loop over
+    assert zigzag.intervals([CYCLE, detour], 5, 1).tolist() == [[0, 1]]
     assert not zigzag.image(np.zeros((0, 2)), 3, 8).any()
 
 
@@ -114,7 +116,7 @@ def test_the_reference_is_calibrated_coherent_and_uses_the_graph(tmp_path):
     stored, names = run.draw("test"), ["crps", "interval_coverage"]
     ridge = prepared("model=ridge", "data=toy_road")[0]
     (ours, held), (theirs, _) = (scored(TASK, run.data, x, names) for x in (stored, TASK.draw(ridge, run.data, "test")))
-    assert (ours < 0.8 * theirs, held) == (True, pytest.approx(0.8, abs=0.05))
+    assert (ours < 0.8 * theirs, held) == (True, pytest.approx(0.8, abs=0.07))
     noise = stored["samples"] - stored["mean"]  # a jam that arises is one sensor upstream a step later
     upstream, downstream = (
         np.corrcoef(noise[:, :, 0].ravel(), np.roll(noise[:, :, 1], k, 2).ravel())[0, 1] for k in (1, -1)

@@ -77,7 +77,7 @@ def test_ids_become_series_and_draws_come_wide(shops, tmp_path):
     assert (list(draws), len(draws)) == (["sample", "when", "=south", "north"], 150)
 
 
-@pytest.mark.parametrize("frequency", ["B", "ME", "QS", "15min", "W"])
+@pytest.mark.parametrize("frequency", ["B", "ME", "QS", "15min", "W", "SMS", "BME"])
 def test_future_times_follow_the_datas_own(frequency, tmp_path):
     times = pd.date_range("1990-01-01", periods=207, freq=frequency)
     table = pd.DataFrame({"date": times[:200], "x": np.random.default_rng(0).normal(size=200)})
@@ -91,6 +91,8 @@ def test_future_times_follow_the_datas_own(frequency, tmp_path):
         "source,target\nb,a\nc,d\n",
         "from,to,distance\n0,1,5\n2,3,5\n",
         "1,2,0,0\n2,1,0,0\n0,0,1,3\n0,0,3,1\n",
+        "source,target,distance_km\na,b,1\nc,d,1\na,c,90\n",
+        ",b,a,c,d\na,2,0,0,0\nb,0,2,0,0\nc,0,0,0,3\nd,0,0,3,0\n",
         "sensor,lat,lon\nc,52.5,13.4\na,48.1,11.6\nd,52.6,13.4\nb,48.2,11.6\n",
     ],
 )
@@ -134,3 +136,39 @@ def test_daily_graphs_are_downloaded_in_their_published_form(tmp_path, monkeypat
         file = PublicFile("edges.npz", url + "/W{}.txt", hashlib.sha256(edges.tobytes()).hexdigest())
         np.testing.assert_array_equal(sensors._daily_edges(file, 3), edges)
     np.testing.assert_array_equal(sensors._daily_edges(file, 3), edges)
+
+
+def test_the_unusual_columns_of_a_test_split_are_forecast_too(tmp_path):
+    late, rise = np.arange(1500) >= 1300, np.arange(1500) / 2
+    table = pd.DataFrame({"when": HOURS, "new": 500.0 * late, "frost": 60 - rise / 10, "meter": 123_456_789 + rise})
+    for model in ("last_value", "ridge"):
+        means = trained(tmp_path, table, model, horizon=1).sample().set_index("series")["mean"]
+        assert means.tolist() == pytest.approx([500, -15, 123_457_539], abs=0.6)
+
+
+def test_each_id_reads_its_own_known_column(shops, tmp_path):
+    prices = np.random.default_rng(1).choice([1.0, 2.0], (3, 1500))
+    table = pd.concat(
+        [
+            pd.DataFrame({"id": k, "when": HOURS, "price": p, "sales": 9 - 4 * p, "sale": 0})
+            for k, p in enumerate(prices)
+        ]
+    )
+    run = trained(tmp_path, table, known=["price", "sale"], horizon=1)
+    assert (run.scores["mae"] < 0.05, "0 | sale" in run.record.about["not learnt"]) == (True, True)
+
+
+def test_steps_stay_true_when_coarsened_missing_or_in_summer_time(tmp_path):
+    def table(times):
+        return pd.DataFrame({"when": times, "x": np.random.default_rng(0).normal(size=len(times))})
+
+    coarse = trained(tmp_path, table(pd.date_range("2024-01-01", periods=1803, freq="10min")), step="1h", horizon=1)
+    assert coarse.sample(9).when.tolist() == [pd.Timestamp("2024-01-13 13:00")]
+    months = table(pd.date_range("2010-01-01", periods=120, freq="MS").delete([40, 41, 42]))
+    assert own(tmp_path, months, "task=forecast", "data.horizon=2").describe()["gaps"].startswith("2.5%")
+    with pytest.raises(UserError, match="about 1 h apart"):
+        trained(tmp_path, table(HOURS), horizon=1, lookback=24).sample(input=months)
+    spring = trained(
+        tmp_path, table(pd.date_range(end="2024-03-31", periods=300, freq="h")), timezone="Europe/Berlin", horizon=3
+    )
+    assert spring.sample(9).when.dt.hour.tolist() == [1, 3, 4]

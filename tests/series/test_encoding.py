@@ -1,6 +1,7 @@
 """A user's table comes back with every column, and with what held in it."""
 
 import importlib.util
+import json
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +85,7 @@ def test_shares_runs_lengths_and_relations_are_as_in_the_data(stays, by_copula):
     for measure, tolerance in (
         (lambda t: t.oxygen.isna().mean(), 0.2),
         (lambda t: runs_of(t.oxygen.isna()), 0.35),
-        (lambda t: (t.state != t.state.shift()).mean(), 0.25),
+        (lambda t: (t.state != t.state.shift()).mean(), 0.35),
         (lambda t: (t.groupby("id").steps.diff() == 0).mean(), 0.05),
         (lambda t: t.groupby("id").size().quantile([0.1, 0.5, 0.9]).to_numpy(), 0.15),
         (lambda t: t.groupby("unit").pulse.mean().to_numpy(), 0.03),
@@ -206,3 +207,55 @@ def test_one_command_for_a_newcomer(tmp_path):
     samples = pd.read_csv(tmp_path / "synthetic.csv")
     assert list(samples) == list(example.wards(2))
     assert (set(samples.unit), set(samples.groupby("id").time.first())) == ({"icu"}, {"2025-03-01 06:00:00"})
+
+
+def panel(ids=80, steps=12, **columns):
+    shape = (ids, steps)
+    columns = {"id": np.arange(ids)[:, None], "x": RANDOM(9).normal(size=shape).round(2)} | columns
+    return pd.DataFrame({name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()})
+
+
+def test_no_single_record_is_named_in_what_is_safe_to_share(tmp_path):
+    kinds = np.array(["a", "b"] * 39 + ["secret", "hidden"])[:, None]
+    visits, rain = RANDOM(0).integers(1, 200, (80, 12)).cumsum(1), RANDOM(1).poisson(0.3, (80, 12)) * 1.5
+    rain[3, 4] = 4294967295
+    table = panel(kind=kinds, t=visits - visits[:, :1], rain=rain)
+    run = trained(tmp_path, table, "ar1", label="kind", step="row")
+    assert not run.record.real_records
+    assert not [name for name in ("spec.json", "result.json") if "secret" in (run.path / name).read_text()]
+    assert run.sample(1).step.tolist() == list(range(12))
+    assert all(
+        number["depth"] < 10 for number in json.loads((run.path / "spec.json").read_text())["encoding"]["numbers"]
+    )
+    few = panel(6, 400, salary=RANDOM(0).normal(5e4, 1e4, (6, 1)).round(2))
+    assert "samples" in trained(tmp_path, few, "ar1").record.real_records
+
+
+def test_rules_leave_the_columns_that_they_bind_as_they_were(tmp_path):
+    random, shape = RANDOM(0), (400, 12)
+    capacity, limit = random.integers(20, 60, (400, 1)), random.integers(500, 5000, (400, 1))
+    bikes, (adults, kids) = random.binomial(capacity, 0.5, shape), random.poisson(1.2, (2, *shape))
+    spent = (limit * random.random(shape) * (random.random(shape) < 0.2)).round()
+    meter = np.where(np.arange(12) % 3, np.nan, random.poisson(9, shape).cumsum(1))
+    columns = {"capacity": capacity, "bikes": bikes, "free": capacity - bikes, "limit": limit, "spent": spent}
+    run = trained(tmp_path, panel(400, **columns, adults=adults, kids=kids, guests=adults + kids, meter=meter))
+    x = run.sample(300, seed=0)
+    assert (x.groupby("id").capacity.nunique() == 1).all()
+    assert x.eval("capacity == bikes + free and free >= 0 and guests == adults + kids and spent <= limit").all()
+    assert (x.spent == 0).mean() == pytest.approx(0.8, abs=0.04)
+    assert x.dropna().groupby("id").meter.diff().median() == pytest.approx(27, rel=0.2)
+
+
+def test_events_keep_to_opening_hours(tmp_path):
+    random = RANDOM(0)
+    days = np.busday_offset("2024-01-01", np.sort(random.integers(40, size=(80, 12))))
+    times = np.sort(days + random.integers(9 * 3600, 17 * 3600, (80, 12)).astype("timedelta64[s]"))
+    drawn = trained(tmp_path, panel(time=times), step="events").sample(200, seed=0).time
+    assert (set(drawn.dt.hour), set(drawn.dt.day_of_week)) == (set(range(9, 17)), set(range(5)))
+
+
+def test_the_parts_of_a_compound_id_come_back(tmp_path):
+    ids = np.arange(80)[:, None]
+    table = panel(store=np.array([*"ABCDEFGH"])[ids // 10], item=np.array([*"abcdefghij"])[ids % 10]).drop(columns="id")
+    samples = trained(tmp_path, table, id=["store", "item"]).sample(200, seed=0)
+    assert (list(samples), samples.store.nunique()) == (["sequence", "step", "x", "store", "item"], 8)

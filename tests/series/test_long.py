@@ -93,7 +93,7 @@ def test_a_year_has_the_shape_of_the_data_and_no_seams(model, house, runs):
     assert (year.meter.diff().dropna() > 0).all()
     assert year.meter.iloc[-1] - year.meter.iloc[0] == pytest.approx(house.load.sum() / 2, rel=0.05)
     year, real = year[["solar", "load", "warmth"]], house.drop(columns="meter")
-    for cycle, tolerance in (("hour", 0.2), ("day_of_week", 0.3), ("quarter", 0.45)):
+    for cycle, tolerance in (("hour", 0.15), ("day_of_week", 0.3), ("quarter", 0.45)):
         ours, theirs = (x.groupby(getattr(x.index, cycle)).mean() for x in (year, real))
         assert ((ours - theirs) / real.std()).abs().max(axis=None) < tolerance
     for lag in (1, 24, 168):
@@ -127,6 +127,15 @@ def test_each_long_series_keeps_its_own_static_values(model, tmp_path):
     assert samples.x.mean().tolist() == pytest.approx(10 * (samples.kind.first() == "high").to_numpy(), abs=2)
     after = run.sample(input=table[table.id.isin([4, 7])], length=5, seed=0)
     assert after[["id", "kind", "step"]].iloc[[0, -1]].to_numpy().tolist() == [["4", "low", 200], ["7", "high", 204]]
+    with pytest.raises(UserError, match="kind = middle, which this run has not learnt"):
+        run.sample(input=table[:50].assign(kind="middle"))
+
+
+def test_a_continuation_has_the_given_times_and_a_stock_stops_at_zero(tmp_path):
+    stock = 4000 - np.random.default_rng(0).poisson(2, 1500).cumsum()
+    table = pd.DataFrame({"t": 10 * np.arange(1500), "x": ar1(0.9, 1500), "stock": stock})
+    after = trained(tmp_path, table, "copula").sample(input=table[500:700], length=3000, seed=0)
+    assert (after.t[:2].tolist(), after.stock.min()) == ([7000, 7010], 0)
 
 
 def test_a_model_that_cannot_names_those_that_can(house, runs, tmp_path):

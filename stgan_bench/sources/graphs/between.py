@@ -1,6 +1,7 @@
 """A user's graph between named places: a matrix, an edge list, or each place's coordinates."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,13 @@ from stgan_bench.errors import UserError
 from stgan_bench.io.arrays import is_array_file
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.table import Table
-from stgan_bench.io.text import listed
+from stgan_bench.io.text import listed, plain
 from stgan_bench.sources.graphs import Network, edges, own
 
 NEAREST = 8
 AXES = ("x", "lon", "lng", "long", "longitude"), ("y", "lat", "latitude")
-DISTANCES = ("distance", "dist", "cost", "length", "km", "metres", "meters")
-HEADINGS = [*AXES[0], *AXES[1], *DISTANCES, *(name for names in edges.ENDS.values() for name in names)]
+DISTANCES = ("dist", "cost", "length", "km", "metres", "meters")
+HEADINGS = [*AXES[0], *AXES[1], *DISTANCES, "distance", *(name for names in edges.ENDS.values() for name in names)]
 
 
 def read(path: Path, places: Sequence[str]) -> sparse.csr_array:
@@ -28,19 +29,7 @@ def read(path: Path, places: Sequence[str]) -> sparse.csr_array:
         if is_array_file(path) or {".graphml", ".mtx"} & set(path.suffixes)
         else Table(path, Dialect(), known=HEADINGS)
     )
-    if table and all(table.find(*axis) for axis in AXES):
-        network = _nearest(table)
-    elif table and not table.has_header and len(table.columns) == len(places) == len(rows := table.read()):
-        network = Network.of_snapshots(
-            _symmetric(np.column_stack([table.numbers(rows[c]) for c in table.columns]))[None]
-        )
-    else:
-        distance = table.find(*DISTANCES) if table and len(table.columns) == 3 else None
-        network = own.read(
-            path, [c for c in table.columns if c != distance] if table and distance else [], Dialect(), False
-        )
-        if table and distance:
-            network.weights = _closeness(table.numbers(table.read()[distance]))
+    network = own.read(path, [], Dialect(), False) if table is None else _from_table(table, path, places)
     weights = np.ones(len(network.pairs)) if network.weights is None else np.nan_to_num(network.weights)
     if (weights < 0).any():
         raise UserError(f"{path.name} has negative weights, and a graph between places cannot.")
@@ -49,8 +38,35 @@ def read(path: Path, places: Sequence[str]) -> sparse.csr_array:
     return sparse.csr_array(linked.maximum(linked.T))
 
 
-def _symmetric(matrix: NDArray) -> NDArray:
-    return np.nan_to_num(np.fmax(matrix, matrix.T))
+def _from_table(table: Table, path: Path, places: Sequence[str]) -> Network:
+    if all(table.find(*axis) for axis in AXES):
+        return _nearest(table)
+    rows, count = table.read(), len(places)
+    is_named = table.has_header and set(table.columns[-count:]) == set(places)
+    if len(rows) == count and (is_named or (not table.has_header and len(table.columns) == count)):
+        names = table.columns[-count:]
+        matrix = np.nan_to_num(np.column_stack([table.numbers(rows[name]) for name in names]))
+        if len(table.columns) > count:  # the rows are named too
+            matrix = matrix[np.argsort(table.labels(rows[table.columns[0]]))[np.argsort(np.argsort(names))]]
+        if (
+            np.count_nonzero(matrix) == count * (count - 1)
+            and not matrix.diagonal().any()
+            and np.ptp(matrix[matrix != 0])
+        ):
+            raise UserError(
+                f"{table.name} could hold distances or weights. Put 1 on its diagonal if larger means nearer, or give "
+                "an edge list with a column named distance."
+            )
+        network = Network.of_snapshots(np.maximum(matrix, matrix.T)[None])
+        return replace(network, names=np.array(names)) if is_named else network
+    distance = next((name for name in table.columns if plain(name).startswith(DISTANCES)), None)
+    ends = [name for name in table.columns if name != distance] if distance and len(table.columns) == 3 else []
+    network = own.read(path, ends, Dialect(), False)
+    if distance:
+        network.weights = _closeness(table.numbers(rows[distance]))
+    elif network.weights is None and len(table.columns) == 3:
+        raise UserError(f"{table.name} has a third column. Name it weight or distance in a header.")
+    return network
 
 
 def _members(nodes: list[str], places: Sequence[str], path: Path) -> sparse.csr_array:

@@ -32,6 +32,7 @@ class Calendar:
     times: NDArray  # (R,): seconds since 1970, or the column's own numbers; NaN in a gap
     local: NDArray  # the same, on the wall's clock
     events: bool = False  # each row has a time of its own, on no grid
+    zone: str | None = None  # of the local times, if the user named it
 
     @classmethod
     def even(cls, start: str, seconds: float, rows: int, column: str = "time") -> Calendar:

@@ -22,6 +22,7 @@ class Clock:
     description: str
     step: float | None = None  # where all are equally long
     moved: int = 0
+    moves: NDArray | float = 0.0  # by how much each time was, to lie on its step
 
     @classmethod
     def of(cls, stamps: Stamps, first: NDArray, step: float | str | None) -> Clock:
@@ -45,6 +46,9 @@ class Clock:
         exact = (times - times[first][np.cumsum(first) - 1]) / length
         position = np.floor(exact + 0.5).astype(np.int64)
         clock = cls(position, times, every, length / unit, int((np.abs(exact - position) > NEAR).sum()))
+        if clock.moved:
+            clock.moves = ((position - exact) * length).round(0 if stamps.tick else 9)
+            clock.times = times + clock.moves
         if stamps.dated and not step and not clock.moved and length >= SECOND and not DAY % length:
             return _while_open(times, first, length, every) or clock
         return clock

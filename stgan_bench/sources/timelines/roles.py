@@ -48,7 +48,8 @@ class Columns:
 
     @property
     def texts(self) -> list[str]:
-        return [name for name, why in self.left_out.items() if why == "text"]
+        """With the parts of a compound id, such as a store and an item: many ids share each."""
+        return [name for name, why in self.left_out.items() if why == "text"] + self.ids * (len(self.ids) > 1)
 
     @classmethod
     def of(cls, table: Table, rows: pd.DataFrame, roles: Roles) -> Columns:

@@ -131,7 +131,7 @@ def timeline(tables: Sequence[Table], roles: Roles, window: int | None) -> Timel
     row_at = np.full(len(grid), -1)
     row_at[place] = order
     times = np.full((2, len(grid)), np.nan)
-    times[:, place] = np.stack([clock.times, stamps.local]) / (SECOND if stamps.tick else 1)
+    times[:, place] = np.stack([clock.times, stamps.local + clock.moves]) / (SECOND if stamps.tick else 1)
     texts = pd.concat([part.texts for part in parts])
     return Timeline(
         grid,
@@ -141,7 +141,7 @@ def timeline(tables: Sequence[Table], roles: Roles, window: int | None) -> Timel
         words.label.groupby(owner).first().to_numpy(str) if columns.label else None,
         ids if has_ids else None,
         {name: pd.Categorical(texts[name]).take(row_at, allow_fill=True) for name in texts},
-        Calendar(columns.times[0], stamps.dated, clock.step, times[0], times[1], roles.step == "events")
+        Calendar(columns.times[0], stamps.dated, clock.step, times[0], times[1], roles.step == "events", roles.timezone)
         if columns.times
         else None,
         _layout(first, columns, names),
@@ -193,7 +193,7 @@ def _said(columns: Columns, clock: Clock, shared: int) -> str:
 
 
 def _layout(table: Table, columns: Columns, names: Sequence[str]) -> Layout:
-    """Several id columns come back as one, since an export's ids are new."""
+    """Several id columns get one more beside them, since an export's ids are new."""
     id_ = columns.ids[0] if len(columns.ids) == 1 else "sequence"
     while len(columns.ids) != 1 and (table.find(id_) or id_ in names):
         id_ = f"synthetic_{id_}"

@@ -11,7 +11,8 @@ from stgan_bench.contracts import Model
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.text import listed, plain
-from stgan_bench.sources.timelines.places import Places
+from stgan_bench.sources.durations import spelled
+from stgan_bench.sources.timelines.places import Pace, Places
 from stgan_bench.tasks.demand.forecaster import DrawsOrQuantiles, Forecaster, mean_of, next_draws, readable, summary
 from stgan_bench.tasks.demand.places import PlaceData, PlaceSpec, carried_forward, observed_end
 from stgan_bench.tasks.demand.timeline import History
@@ -31,13 +32,11 @@ def _given(spec: PlaceSpec, request: DrawsOrQuantiles) -> Mapping[str, NDArray]:
     rows, known = (wide.rows[:, [place[plain(name)] for name in names]] for names in (spec.names, spec.known))
     if (end := observed_end(rows)) < spec.lookback:
         raise UserError(f"{file} has {end} steps, and a forecast needs the last {spec.lookback} (data.lookback).")
-    is_even = not (spec.pace.opening or spec.pace.months)
-    if spec.pace.dated and not (
-        calendar and calendar.dated and (not is_even or calendar.step in (None, spec.pace.step))
-    ):
-        raise UserError(f"{file} needs dates, {spec.pace.step:g} seconds apart, as the training data had.")
+    pace = Pace.of(calendar)
+    if spec.pace.dated and not (pace.dated and abs(np.log(pace.step / spec.pace.step)) < 0.2):
+        raise UserError(f"{file} needs dates, about {spelled(spec.pace.step)} apart, as the training data had.")
     times, recent = np.arange(float(len(rows))) if wide.times is None else wide.times, slice(end - spec.lookback, None)
-    frames = carried_forward(rows[:end], np.array(spec.means)).astype(np.float32)
+    frames = carried_forward(rows[:end], np.array(spec.means)).astype(spec.dtype)
     return {"frames": frames[recent], "times": times[recent], "known": known[recent]}
 
 
@@ -70,7 +69,11 @@ class Forecast(Forecaster[PlaceData]):
         if file_kind(request.out, *TABLES, ".npy") == ".npy":
             write_array(request.out, request.n, chunks)
             return
-        chart, draws, shown = request.beside(".png"), np.concatenate(list(chunks)), spec.shown(np.r_[times, future])
+        chart, draws, shown = (
+            request.beside(".png"),
+            np.concatenate(list(chunks)),
+            spec.pace.shown(np.r_[times, future]),
+        )
         if request.draws:
             sample, step = np.indices(draws.shape[:2]).reshape(2, -1)
             table = {

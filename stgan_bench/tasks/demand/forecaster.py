@@ -25,17 +25,19 @@ class DrawsOrQuantiles(Forecast):
     draws: bool = False  # a table of the draws themselves
 
 
-def _as_scored(spec: Spec, frames: NDArray) -> NDArray:
-    frames = frames.clip(spec.lowest.reshape(spec.shape)).astype(np.float32)
+def _as_scored(spec: Spec, frames: NDArray, seen: History) -> NDArray:
+    """What has never been negative, in training or in this history, is not forecast to be."""
+    is_negative = (seen.past.amin(1, keepdim=True) < 0).cpu().numpy()
+    frames = frames.clip(np.where(is_negative, -np.inf, spec.lowest.reshape(spec.shape))).astype(spec.dtype)
     return frames if len(spec.scored) == spec.places else frames[..., spec.scored]
 
 
 def forecast(model: Model, spec: Spec, seen: History, draws: int) -> NDArray:
-    return _as_scored(spec, sampled(model, draws, seen, (len(seen.slot), spec.horizon, *spec.shape)))
+    return _as_scored(spec, sampled(model, draws, seen, (len(seen.slot), spec.horizon, *spec.shape)), seen)
 
 
 def mean_of(model: Model, spec: Spec, seen: History) -> NDArray | None:
-    return _as_scored(spec, model.mean(seen).cpu().numpy()) if isinstance(model, KnowsItsMean) else None
+    return _as_scored(spec, model.mean(seen).cpu().numpy(), seen) if isinstance(model, KnowsItsMean) else None
 
 
 def next_draws(model: Model, spec: Spec, seen: History, request: Forecast) -> Iterator[NDArray]:
@@ -49,12 +51,12 @@ def summary(draws: NDArray, mean: NDArray | None) -> dict[str, NDArray]:
     draws = draws.reshape(len(draws), -1)
     columns = {"mean": draws.mean(0, np.float64) if mean is None else mean.ravel()}
     columns |= {f"q{100 * level:02.0f}": row for level, row in zip(QUANTILES, quantiles(draws, QUANTILES), strict=True)}
-    return {name: readable(values) for name, values in columns.items()}
+    return {name: readable(values.astype(draws.dtype)) for name, values in columns.items()}
 
 
 def readable(values: NDArray) -> NDArray:
-    """With the seven digits that a float32 has."""
-    return np.strings.mod("%.7g", values).astype(np.float64)
+    """With no more digits than their type has."""
+    return np.strings.mod(f"%.{np.finfo(values.dtype).precision + 1}g", values).astype(np.float64)
 
 
 class Forecaster[Data: FrameData](Task[Data, Any]):
@@ -67,7 +69,7 @@ class Forecaster[Data: FrameData](Task[Data, Any]):
     def draw(self, model: Model, data: Data, split: Split) -> NDArray | dict[str, NDArray]:
         spec, targets, whole = data.spec, data.targets[split], data.timeline(slice(None), model.device)
         size = max(CHUNK_VALUES // (data.draws * spec.places), 1)
-        draws, means = np.empty((data.draws, *data.truth(split).shape), np.float32), []
+        draws, means = np.empty((data.draws, *data.truth(split).shape), spec.dtype), []
         for first in range(0, len(targets), size):
             seen = whole.history(torch.as_tensor(targets[first : first + size], device=model.device))
             draws[:, first : first + size] = forecast(model, spec, seen, data.draws)
@@ -85,7 +87,7 @@ class Forecaster[Data: FrameData](Task[Data, Any]):
             "channels, rows, columns" if len(data.spec.shape) > 1 else "series"
         )
         draws = read_draws(path, (data.draws, *data.truth("test").shape), axes)
-        return draws.clip(data.scored(data.spec.lowest.reshape(data.spec.shape))).astype(np.float32)
+        return draws.clip(np.where(data.scored(data.frames).min(0) < 0, -np.inf, 0)).astype(data.spec.dtype)
 
     @override
     def export_splits(self, data: Data, folder: Path) -> None:

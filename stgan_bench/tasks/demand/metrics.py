@@ -1,6 +1,7 @@
 """Scores of forecasts (draws, N, horizon, *shape), pooled over every target, step and place that has a truth.
 
-Each score of the spread is unbiased: a perfect forecaster gets the same from 20 draws as from a million.
+The CRPS, the energy score and the coverage are unbiased: a perfect forecaster gets the same from 20 draws as from a
+million. The quantile losses are a few percent higher from 20.
 """
 
 from dataclasses import dataclass

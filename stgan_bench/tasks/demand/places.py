@@ -46,6 +46,8 @@ class PlaceSpec(Spec):
     one_unit: bool
     whole: bool
     known: dict[str, tuple[float, float]]  # the columns that are known ahead, each with its mean and deviation
+    own_known: list[list[int]]  # for each place, those of its id
+    precise: bool  # its values are too large for their steps to fit a float32
     time_column: str
     pace: Pace
     seasons: tuple[int, ...]
@@ -81,6 +83,21 @@ class PlaceSpec(Spec):
 
     @property
     @override
+    def known_of(self) -> NDArray:
+        return CALENDAR_FEATURES + np.array(self.own_known, np.int64).reshape(self.places, len(self.own_known[0]))
+
+    @property
+    @override
+    def slots_a_day(self) -> int:
+        return round(DAY / self.pace.step)
+
+    @property
+    @override
+    def dtype(self) -> type[np.floating]:
+        return np.float64 if self.precise else np.float32
+
+    @property
+    @override
     def has_one_unit(self) -> bool:
         return self.one_unit
 
@@ -97,7 +114,9 @@ class PlaceSpec(Spec):
             features[:, 4:-1] *= self.weekdays
             features[:, -1] *= not self.pace.months
         mean, deviation = np.array(list(self.known.values())).reshape(-1, 2).T
-        return np.column_stack([features, (carried_forward(known, mean) - mean) / deviation]).astype(np.float32)
+        return np.column_stack(
+            [features, (carried_forward(known, mean) - mean) / np.where(deviation, deviation, np.inf)]
+        ).astype(np.float32)
 
     def slots(self, times: NDArray) -> NDArray:
         """Counted so that equal remainders of a cycle are equal times of the day, the week or the year."""
@@ -106,12 +125,6 @@ class PlaceSpec(Spec):
         if opening := self.pace.opening:
             return (times // WEEK).astype(np.int64) * len(opening) + np.searchsorted(opening, times % WEEK)
         return np.floor(times / self.pace.step + 0.25).astype(np.int64)
-
-    def shown(self, times: NDArray) -> NDArray:
-        if not self.pace.dated:
-            return times if (times % 1).any() else times.astype(np.int64)
-        unit = "us" if (times % 1).any() else "s" if (times % DAY).any() or self.pace.step % DAY else "D"
-        return (times * 1e6).round().astype("datetime64[us]").astype(f"datetime64[{unit}]")
 
 
 def carried_forward(rows: NDArray, fallback: NDArray) -> NDArray:
@@ -135,13 +148,17 @@ class PlaceData(FrameData):
         self.private = ("weights", "samples", "spec.json") * self.own  # a forecast starts where the data stands
         is_known = wide.matching(settings.known, "data.known")
         is_target = (wide.matching(settings.target, "data.target") if settings.target else ~is_known)[~is_known]
+        if len(set(np.bincount(wide.owners, is_known))) > 1:
+            raise UserError("data.known takes a column's name, which holds for every id.")
         if not is_target.any() or len(is_target) > MAX_PLACES:
             raise UserError(f"There are {is_target.sum():,} series to forecast; 1 to {MAX_PLACES:,} are possible.")
         names, end = np.array(wide.names)[~is_known].tolist(), observed_end(wide.rows[:, ~is_known])
         every_time = np.arange(len(wide.rows), dtype=float) if wide.times is None else wide.times
-        self.values, self.times = wide.rows[:end, ~is_known].astype(np.float32), every_time[:end]
+        exact, self.times = wide.rows[:end, ~is_known], every_time[:end]
+        precise = _needs_float64(exact[: end * 7 // 10])
+        self.values = exact if precise else exact.astype(np.float32)
         calendar, known = source.calendar, wide.rows[:, is_known]
-        pace = Pace.of(self.times, calendar.dated, calendar.step) if calendar else Pace()
+        pace = Pace.of(calendar)
         cycles = _cycles(pace, end * 7 // 10)
         fitting = [cycle + 1 for cycle in cycles if cycle <= min(LONGEST_CYCLE, end // 8)]
         lookback = settings.lookback or max([min(USUAL_LOOKBACK, max(end // 8, 2)), *fitting])
@@ -153,7 +170,7 @@ class PlaceData(FrameData):
         mean, deviation = np.nanmean(train, 0, np.float64), np.nanstd(train, 0, np.float64)
         self.frames = carried_forward(self.values, mean)
         moments = np.column_stack(
-            [np.nanmean(known[: self.train_end], 0), np.nanstd(known[: self.train_end], 0) + 1e-9]
+            [np.nanmean(known[: self.train_end], 0), np.nanstd(known[: self.train_end], 0).round(12)]
         )
         self.spec = spec = PlaceSpec(
             shape=(len(names),),
@@ -167,6 +184,8 @@ class PlaceData(FrameData):
             one_unit=settings.one_unit or len(set(np.array(wide.features)[~is_known])) == 1,
             whole=not np.nan_to_num(train[:, is_target] % 1).any(),
             known=dict(zip(np.array(wide.names)[is_known].tolist(), map(tuple, moments.tolist()), strict=True)),
+            own_known=[np.flatnonzero(wide.owners[is_known] == owner).tolist() for owner in wide.owners[~is_known]],
+            precise=precise,
             time_column=calendar.column if calendar else "step",
             pace=pace,
             seasons=cycles,
@@ -175,6 +194,8 @@ class PlaceData(FrameData):
             daily_edges=[] if source.daily_edges is None else self._dated(source.daily_edges, pace),
         )
         self.slots, self.calendar = spec.slots(self.times), spec.calendar(self.times, known[:end])
+        if pace.months:  # the times in gaps are only roughly known
+            self.slots = self.slots[-1] + np.arange(1 - end, 1)
         if not (spec.one_unit or len(set(np.array(wide.features)[~is_known][is_target])) == 1):
             self.units = np.where(deviation > 0, deviation, 1)[is_target].astype(np.float32)
         recent = slice(end - lookback, end + spec.horizon)
@@ -184,8 +205,8 @@ class PlaceData(FrameData):
         self.values_hash = digest(
             self.frames, np.isnan(self.values), self.calendar, chosen, spec.links * bool(settings.graph)
         )
-        if source.texts:
-            self.facts["text left out"] = listed(list(source.texts))
+        if texts := [name for name in source.texts if name not in self.facts.get("sequences", "")]:
+            self.facts["text left out"] = listed(texts)
 
     def _split(self, lookback: int, settings: Ahead, is_target: NDArray) -> None:
         horizon, self.covered = settings.horizon, np.ones(len(self.values), bool)
@@ -223,7 +244,7 @@ class PlaceData(FrameData):
 
     @override
     def shown_times(self, rows: NDArray) -> NDArray:
-        return self.spec.shown(self.times[rows])
+        return self.spec.pace.shown(self.times[rows])
 
     @override
     def describe(self) -> dict[str, str]:
@@ -234,11 +255,19 @@ class PlaceData(FrameData):
             "targets": f"{self.said_targets()}, after {spec.lookback} steps",
             "scores": "in each column's deviations" if np.ndim(self.units) else "in the data's units",
         }
+        if still := [name for name, (_, deviation) in spec.known.items() if not deviation]:
+            facts["not learnt"] = f"{listed(still, 5)}, which never changes in the training split"
         facts |= {"known ahead": listed(list(spec.known))} if spec.known else {}
         facts |= {"gaps": f"{missing.mean():.1%} of the values, which are not scored"} if missing.any() else {}
         if dead := [spec.names[place] for place in spec.targets if _looks_dead(self.values[:, place])]:
             facts["check"] = f"runs of zeros look like a dead sensor in {listed(dead, 5)}. If so, add data.missing=0"
         return facts
+
+
+def _needs_float64(rows: NDArray) -> bool:
+    steps = np.nan_to_num(np.abs(np.diff(rows, axis=0)))
+    usual = steps.sum(0) / (steps > 0).sum(0).clip(min=1)
+    return bool(((usual > 0) & (usual < 1e-5 * np.nan_to_num(np.abs(rows)).max(0, initial=0))).any())
 
 
 def _cycles(pace: Pace, steps: int) -> tuple[int, ...]:
@@ -249,7 +278,7 @@ def _cycles(pace: Pace, steps: int) -> tuple[int, ...]:
     elif pace.opening:
         lengths = [len(pace.opening) / days, len(pace.opening)]
     else:
-        lengths = [DAY / pace.step, WEEK / pace.step] * pace.dated
+        lengths = [DAY / pace.step, WEEK / pace.step] * (pace.dated and not pace.days)
     return tuple(int(length) for length in lengths if 2 <= length <= steps / 2 and not length % 1)
 
 

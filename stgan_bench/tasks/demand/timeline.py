@@ -67,6 +67,20 @@ class Spec(ABC):
         return CALENDAR_FEATURES
 
     @property
+    def known_of(self) -> NDArray:
+        """(places, K): where in the calendar each place finds its own columns that are known ahead."""
+        return np.zeros((self.places, 0), np.int64)
+
+    @property
+    def slots_a_day(self) -> int:
+        """Closed hours included."""
+        return self.cycles[0]
+
+    @property
+    def dtype(self) -> type[np.floating]:
+        return np.float32
+
+    @property
     def has_one_unit(self) -> bool:
         return True
 
@@ -76,7 +90,8 @@ class Spec(ABC):
 
     def seasonal_lags(self, recent: int) -> tuple[list[int], int]:
         """The latest slots, oldest first. Before them, for each cycle that fits, the last slot and the targets one
-        cycle earlier. Also the number of those cycles."""
+        cycle earlier. Also the number of those cycles. If a cycle is the whole lookback, the first
+        target stands in for the last slot."""
         cycles = [cycle for cycle in self.cycles if self.horizon <= cycle <= self.lookback]
         earlier = [min(cycle - step, self.lookback) for cycle in cycles for step in range(-1, self.horizon)]
         return [*earlier, *range(min(recent, self.lookback), 0, -1)], len(cycles)

@@ -22,6 +22,8 @@ from stgan_bench.sources.splits import CYCLE, by_id, by_stretch
 from stgan_bench.sources.timelines import Timeline
 from stgan_bench.tasks.series import lengths
 from stgan_bench.tasks.series.encoding import Sequences
+from stgan_bench.tasks.series.encoding.categories import OTHER
+from stgan_bench.tasks.series.outline import RECORDS
 from stgan_bench.tasks.series.training import Training
 from stgan_bench.tasks.series.windows import Layout, SeriesSpec, Windows
 
@@ -55,6 +57,7 @@ class SeriesData(Dataset):
         whole = lengths.window_for(source, cutting.window) if cutting.encode else None
         self.window = window = whole or cutting.window or source.window
         self.uneven = bool(whole and (source.lengths != whole).any())  # then each sequence is padded to one window
+        source = _with_common_labels(source) if cutting.encode else source
         self.source = source = lengths.padded(source, window) if self.uneven else source
         self.rows, self.names, sizes = source.rows, source.names, source.lengths
         if len(self.names) > MAX_FEATURES or window * len(self.names) > MAX_WINDOW_VALUES:
@@ -110,7 +113,7 @@ class SeriesData(Dataset):
         self.is_train = self._within(self.starts["train"])
         self._measure()
         self.training = training = Training(self)
-        self.private = ("weights", "spec.json") * (self.own and training.exposes)
+        self.private = ("weights", "spec.json") * (self.own and training.exposes) + ("samples",) * training.exports_ids
         labels, counts = tuple(map(str, self.label_names)), np.bincount(self.labels_at(self.starts["train"]))
         shares = np.pad(counts, (0, max(len(labels) - len(counts), 0)))[: len(labels)] / self.split["train"]
         self.spec = SeriesSpec(
@@ -120,7 +123,7 @@ class SeriesData(Dataset):
             labels,
             tuple(shares.tolist()),
             layout := self._layout(),
-            self.source.calendar.column if self.source.calendar else "time",
+            self.source.calendar.column if self.source.calendar else "",
             None if layout.dated else training.dates,
             training.memory,
             training.encoded.encoding if training.encoded else None,
@@ -142,11 +145,14 @@ class SeriesData(Dataset):
         if not (self.own or calendar):
             return layout
         if calendar and not calendar.events:
-            first = calendar.times[self.starts["train"]]
-            times = np.fmax.reduce(
-                self.cut(calendar.times, self.starts["train"][first == first[0]])
-            )  # any may be short
-            if (first == first[0]).all() and np.isfinite(times).all():
+            starts = self.starts["train"]
+            each = self.cut(calendar.times, starts[: len(starts) * (np.ptp(calendar.times[starts]) == 0) or 1])
+            times, holders = np.fmax.reduce(each), np.isfinite(each).sum(0).min()  # any one may be short
+            if (
+                len(each) > 1
+                and (times == np.fmin.reduce(each)).all()
+                and (calendar.step or holders >= min(RECORDS, len(each)))
+            ):
                 stamps = (times * 1e6).round().astype(np.int64).astype("datetime64[us]")
                 shown = np.datetime_as_string(stamps, "auto") if calendar.dated else times
                 return replace(layout, times={calendar.column: shown.tolist()}, dated=calendar.dated)
@@ -303,6 +309,20 @@ class SeriesData(Dataset):
 
 
 type SeriesTrial = Trial[SeriesData, NDArray]  # samples are (N, T, D), in real units
+
+
+def _with_common_labels(source: Timeline) -> Timeline:
+    """A rare label would name its ids. With too few ids for any to be common, the run is private instead."""
+    if source.labels is None or not source.own or len(source.labels) < len(CYCLE):
+        return source
+    names, which, counts = np.unique(source.labels, return_inverse=True, return_counts=True)
+    if not (rare := counts[which] < RECORDS).any():
+        return source
+    if (counts >= RECORDS).sum() + (rare.sum() >= RECORDS) < 2:
+        raise UserError(f"'{source.layout.label}' cannot be a label: too few of its values belong to {RECORDS} ids.")
+    labels = np.where(rare, OTHER if rare.sum() >= RECORDS else names[counts.argmax()], source.labels)
+    pooled = {"rare labels": f"{(counts < RECORDS).sum():,} are pooled, since fewer than {RECORDS} ids have each"}
+    return replace(source, labels=labels, facts=source.facts | pooled)
 
 
 def _dropped(rows: NDArray, lengths: NDArray, window: int, share: float) -> NDArray:

@@ -12,7 +12,7 @@ from stgan_bench.tasks.series.outline import outline
 
 DAY = 86_400.0
 WEEK, YEAR = 7 * DAY, 365.2425 * DAY
-KNOTS = 101
+KNOTS, HARMONICS = 101, 24
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Dates:
     @classmethod
     def of(cls, starts: NDArray, records: NDArray, step: float, window: int) -> Dates | None:
         span = np.ptp(starts) + window * step
-        daily = min(int(DAY / step / 2), 8) * (span >= 3 * DAY)
+        daily = min(int(DAY / step / 2), HARMONICS) * (span >= 3 * DAY)
         weekly, yearly = bool(step <= DAY and span >= 3 * WEEK), 2 * int(span >= 0.9 * YEAR and step <= YEAR / 8)
         days, hours = (outline(part, records) for part in np.divmod(starts, DAY))
         if days is None or hours is None or not (daily or weekly or yearly):

@@ -57,9 +57,9 @@ def export(model: Model, spec: SeriesSpec, request: SeriesExport) -> None:
         given = histories(spec, request.input, request.reading)
         count, steps = count * len(given), request.length or spec.window
         chunks = (
-            chunk | each.beside(chunk)
+            each.continued(chunk)
             for each in given
-            for chunk in _long(replace(sampler, start=each.next_time), request.n, steps, each.channels)
+            for chunk in _long(replace(sampler, start=each.last + each.pace.step), request.n, steps, each.channels)
         )
     elif request.length:
         chunks = (chunk for chunk in _long(sampler, request.n, request.length))

@@ -59,6 +59,8 @@ def _rows(spec: SeriesSpec, chunks: Iterable[Sequences]) -> Iterator[dict[str, A
 def _times(spec: SeriesSpec, chunk: Sequences, sequence: NDArray, step: NDArray) -> dict[str, NDArray]:
     """A sequence's own times; else those that are true of every window; else its steps."""
     events, layout = spec.encoding.events if spec.encoding else None, spec.layout
+    if "stamps" in chunk:
+        return {spec.time_column or next(iter(layout.times), "step"): chunk["stamps"][sequence, step]}
     if "times" in chunk:
         values = chunk["times"][sequence, step]
         if events and not events.dated:
@@ -70,9 +72,9 @@ def _times(spec: SeriesSpec, chunk: Sequences, sequence: NDArray, step: NDArray)
         return {spec.time_column: (values * 1e6).round().astype("datetime64[us]").astype(f"datetime64[{unit}]")}
     times = {name: np.array(values) for name, values in (layout.times or {"step": list(range(spec.window))}).items()}
     name, values = next(iter(times.items()))
-    if "offsets" in chunk or chunk["samples"].shape[1] != len(values):  # a long series
+    if chunk["samples"].shape[1] != len(values):  # a long series
         first = values[0] if not layout.dated and (np.diff(values) == 1).all() else 0
-        return {name: int(first) + step + chunk.get("offsets", np.zeros(len(chunk["samples"]), int))[sequence]}
+        return {name: int(first) + step}
     if layout.dated:
         dates = values.astype("datetime64")
         times[name] = dates if dates.dtype == "datetime64[D]" else dates.astype(np.result_type(dates, "datetime64[s]"))
@@ -119,7 +121,9 @@ def _read_rows(spec: SeriesSpec, path: Path) -> tuple[NDArray, NDArray | None]:
     rows, names = table.read(), [column.name for column in spec.columns]
     if table.has_header:
         features, sequence = list(map(table.require, names)), table.find(spec.layout.id, "sample", "id")
-        step = table.find(*spec.layout.times, "step", spec.time_column) if len(spec.layout.times) < 2 else None
+        step = (
+            table.find(*spec.layout.times, "step", spec.time_column or "step") if len(spec.layout.times) < 2 else None
+        )
     elif len(table.columns) == len(names) + 2:
         sequence, step, *features = table.columns
     elif len(table.columns) == len(names):

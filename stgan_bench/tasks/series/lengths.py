@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from stgan_bench.sources.splits import CYCLE
 from stgan_bench.sources.timelines import Timeline
+from stgan_bench.tasks.series.outline import RECORDS
 
 LONGEST, NEARLY_ALL, MOST = 256, 0.98, 0.9
 FEWEST = 4 * len(CYCLE)  # sequences: fewer could not be held out
@@ -17,6 +18,8 @@ def window_for(source: Timeline, asked: int | None) -> int | None:
     if source.owners is None or len(source.lengths) < FEWEST:
         return None
     window = asked or int(np.quantile(source.lengths, NEARLY_ALL, method="higher"))
+    if not asked and (source.lengths == window).sum() < RECORDS:  # or it would tell one id's length
+        window = -(-window // 8) * 8
     return window if 2 <= window <= (asked or LONGEST) and (source.lengths <= window).mean() >= MOST else None
 
 

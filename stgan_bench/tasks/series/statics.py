@@ -52,7 +52,7 @@ class Fixed:
     def holds(self, sequences: Sequences) -> NDArray:
         fits = np.ones(len(sequences["samples"]), bool)
         for wanted in self.values:
-            fits &= sequences[wanted.part][:, 0, wanted.place] == wanted.value
+            fits &= (sequences[wanted.part][..., wanted.place] == wanted.value).all(1)
             if wanted.part == "samples" and "missing" in sequences:
                 fits &= ~sequences["missing"][:, 0, wanted.place]
         return fits

@@ -14,6 +14,7 @@ from stgan_bench.tasks.series.dates import WEEK, Dates
 from stgan_bench.tasks.series.encoding.categories import Category
 from stgan_bench.tasks.series.encoding.fitting import Encoded
 from stgan_bench.tasks.series.encoding.rows import Rows
+from stgan_bench.tasks.series.outline import RECORDS
 from stgan_bench.tasks.series.windows import Windows
 
 if TYPE_CHECKING:
@@ -46,9 +47,17 @@ class Training:
     @property
     def exposes(self) -> bool:
         """Whether what is kept of the data gives single records away."""
-        few_ids = len(self.data.longest) > 1 and not self.data.whole_ids
-        rare_label = any(each.pooled for each in self._categories if each.name == self.data.source.layout.label)
-        return few_ids or rare_label or any(each.exposes for each in (*self.features, *self.channels))
+        rare_label = len(self.data.label) > 0 and np.bincount(self.data.label).min() < RECORDS
+        return bool(self._has_few_ids or rare_label or any(each.exposes for each in (*self.features, *self.channels)))
+
+    @property
+    def exports_ids(self) -> bool:
+        """Whether samples carry the static values of single ids."""
+        return self.data.own and self._has_few_ids and bool(self.encoded and self.encoded.encoding.static)
+
+    @property
+    def _has_few_ids(self) -> bool:
+        return len(self.data.longest) > 1 and not self.data.whole_ids
 
     @property
     def _categories(self) -> tuple[Category, ...]:

@@ -23,7 +23,7 @@ class SeriesSpec:
     labels: tuple[str, ...] = ()
     label_shares: tuple[float, ...] = ()
     layout: Layout = field(default_factory=Layout)
-    time_column: str = "time"  # of an export whose sequences have times of their own
+    time_column: str = ""  # of an export whose sequences have times of their own
     dates: Dates | None = None
     memory: int = 0  # over so many steps the data shows how a series goes on; 0 if it has only single windows
     encoding: Encoding | None = None  # between the table and the model, unless that reads the columns as they are

@@ -77,6 +77,7 @@ class PlaceModel[Settings: Reading](Model):
     @override
     def prepare(self, train: Timeline) -> None:
         self.scaler.fit(train.seen)
+        self.scaler.widen()
 
     def scaled(self, frames: Tensor) -> Tensor:
         return self.scaler(frames.flatten(2))
@@ -97,6 +98,7 @@ class PlaceModel[Settings: Reading](Model):
         return (losses * shares).sum() / shares.sum().clamp_min(1e-6)
 
     def regression[Batch](self, name: str, loss: Callable[[Batch], Tensor], draw: Callable[[], Batch]) -> Phase:
+        """Every model's gradients are clipped at 5."""
         s = self.settings
         assert isinstance(s, Regression)
         rate = torch.tensor(s.lr, device=self.device)

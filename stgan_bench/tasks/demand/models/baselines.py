@@ -49,23 +49,29 @@ class LastValue(Baseline):
 
 
 class HistoricalAverage(Baseline):
-    """The training mean at the same point of the longest cycle, or the mean of all where there is none."""
+    """The training mean at the same point of the longest cycle that training holds twice, or else the mean of all."""
 
     means: Tensor
 
     def __init__(self, spec: Spec, spread: bool = True) -> None:
         super().__init__(spec, spread)
-        self.register_buffer("means", torch.zeros(max(spec.cycles, default=1), *spec.shape))
+        self.register_buffer(
+            "means", torch.zeros(max(spec.cycles, default=1), *spec.shape).to(getattr(torch, spec.dtype.__name__))
+        )
 
     @override
     def prepare(self, train: Timeline) -> None:
-        slot = torch.as_tensor(train.slots[train.covered], device=self.device) % len(self.means)
+        seen = train.seen
+        period = max((cycle for cycle in self.spec.cycles if 2 * cycle <= len(seen)), default=1)
+        slot = torch.as_tensor(train.slots[train.covered], device=self.device) % period
         totals, counts = (
-            torch.zeros_like(self.means).index_add_(0, slot, part)
-            for part in (train.seen.nan_to_num(), 1.0 * ~train.seen.isnan())
+            seen.new_zeros(period, *self.spec.shape).index_add_(0, slot, part)
+            for part in (seen.nan_to_num(), (~seen.isnan()).to(seen))
         )
-        self.means = torch.where(counts > 0, totals / counts, train.seen.nanmean(0))
+        means = torch.where(counts > 0, totals / counts, seen.nanmean(0))
+        self.means = means[torch.arange(len(self.means), device=self.device) % period]
         super().prepare(train)
+        self.residuals /= 1 - period / len(seen)  # as if each frame were left out of its own mean
 
     @override
     def mean(self, context: History) -> Tensor:

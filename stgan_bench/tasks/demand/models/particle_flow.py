@@ -3,7 +3,7 @@ Forecasting", ICML 2021. It is not a GAN: a state-space model whose particles ar
 
 As in the authors' code, the decoder always reads its own samples. Departures: the likelihood is that of the mixture of
 the particles, which theirs equals only for one; the schedule is a cosine; and scores come from the samples, not from a
-Gaussian fitted to them.
+Gaussian fitted to them. Adam has its usual ε, and the gates' biases start nearer to 0.
 """
 
 import math
@@ -21,6 +21,7 @@ from stgan_bench.tasks.demand.models.base import PlaceModel, Regression
 from stgan_bench.tasks.demand.timeline import Examples, History, Spec, Timeline
 
 STEPS, GROWTH = 29, 1.2
+FEWEST_STATES = 8  # in training, over all places: the flow needs their covariance
 
 
 class Settings(Regression):
@@ -99,14 +100,15 @@ class ParticleFlow(PlaceModel[Settings]):
     @override
     def phases(self, train: Timeline) -> list[Phase]:
         s = self.settings
+        particles = max(s.particles, FEWEST_STATES // self.spec.places)
 
         def loss(batch: Examples) -> Tensor:
-            steps = zip(*self.predicted(self.scaled(batch.past), s.particles), strict=True)
+            steps = zip(*self.predicted(self.scaled(batch.past), particles), strict=True)
             mean, deviation, y = (torch.stack(part).permute(3, 2, 0, 1) for part in steps)
             truth = self.scaled(batch.target)
             if s.loss == "absolute":
                 return self.weighed((y.mean(0) - truth.nan_to_num()).abs(), truth)
             log_densities = -((truth.nan_to_num() - mean) / deviation).square() / 2 - deviation.log()
-            return self.weighed(math.log(s.particles * math.tau**0.5) - log_densities.logsumexp(0), truth)
+            return self.weighed(math.log(particles * math.tau**0.5) - log_densities.logsumexp(0), truth)
 
         return [self.regression(s.loss, loss, self.batches(train))]

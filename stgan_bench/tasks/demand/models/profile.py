@@ -17,12 +17,14 @@ class Profile(nn.Module):
     """
 
     means: Tensor  # (7·slots, N)
+    influence: Tensor  # of each training value on its mean
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
         self.week = spec.cycles[1] if len(spec.cycles) == 2 else None
-        self.slots = min(spec.cycles[0], SLOTS) if self.week else 1
+        self.slots = min(spec.slots_a_day, SLOTS) if self.week else 1
         self.register_buffer("means", torch.zeros(7 * self.slots, spec.places))
+        self.register_buffer("influence", torch.zeros_like(self.means), persistent=False)
 
     def _when(self, calendar: Tensor) -> tuple[Tensor, Tensor]:
         turn = torch.atan2(calendar[..., 0], calendar[..., 2]) / (2 * torch.pi)
@@ -39,11 +41,14 @@ class Profile(nn.Module):
             torch.zeros_like(self.means).index_add_(0, day * self.slots + slot, part).view(7, self.slots, -1)
             for part in (x.nan_to_num(), 1.0 * ~x.isnan())
         )
-        alike = [totals[days].sum(0) / counts[days].sum(0).clamp_min(1) for days in [slice(5)] * 5 + [slice(5, 7)] * 2]
-        self.means.copy_(((totals + SHRINKAGE * torch.stack(alike)) / (counts + SHRINKAGE)).flatten(0, 1))
+        kinds = [slice(5)] * 5 + [slice(5, 7)] * 2
+        alike, many = (torch.stack([part[days].sum(0) for days in kinds]) for part in (totals, counts))
+        self.means.copy_(((totals + SHRINKAGE * alike / many.clamp_min(1)) / (counts + SHRINKAGE)).flatten(0, 1))
+        self.influence.copy_(((1 + SHRINKAGE / many.clamp_min(1)) / (counts + SHRINKAGE)).clamp(max=0.5).flatten(0, 1))
 
     @override
-    def forward(self, calendar: Tensor) -> Tensor:
-        """(B, steps, N)."""
+    def forward(self, calendar: Tensor, own: Tensor | None = None) -> Tensor:
+        """(B, steps, N). In training, these steps' `own` values are left out, or a model would trust it too much."""
         day, slot = self._when(calendar)
-        return self.means[day * self.slots + slot]
+        means, influence = (part[day * self.slots + slot] for part in (self.means, self.influence))
+        return means if own is None else means - influence / (1 - influence) * (own - means).nan_to_num()

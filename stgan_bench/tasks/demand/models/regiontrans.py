@@ -2,7 +2,8 @@
 
 It is built from a description, and claims no reproduction. A network learns on a city with much data. Its copy then
 learns on the city with little, while each region's features are pulled towards those of the most similar source region.
-The convolutions are 3×3, and the calendar is the only external. Without `data.source`, it learns on the target alone.
+The convolutions are 3×3, and the calendar is the only external. The gap between features is a mean over them.
+Without `data.source`, it learns on the target alone.
 """
 
 from typing import Annotated, NamedTuple, override

@@ -46,21 +46,23 @@ def pieces(z: Tensor) -> Tensor:
 
 class StochasticMLP(PlaceModel[Settings], KnowsItsMean):
     neighbours: Tensor  # (N, 2·NEAR): by the graph, and by correlation
+    known_of: Tensor
     step_sizes: Tensor
     fields: Tensor  # (FIELDS, horizon, N): standardised errors
 
     def __init__(self, spec: Spec, settings: Settings) -> None:
         super().__init__(spec, settings, MAX_PLACES)
-        s, self.lags, known = settings, spec.seasonal_lags(settings.history)[0], spec.calendar_size - CALENDAR_FEATURES
+        s, self.lags, known = settings, spec.seasonal_lags(settings.history)[0], spec.known_of.shape[1]
         self.near_lags = min(NEAR_LAGS, self.history)
         inputs = len(self.lags) + 2 + (MIXTURES + 1) * (self.near_lags + 1) + s.embedding
-        self.profile, inputs = Profile(spec), inputs + spec.horizon + 1 + MIXTURES + 1
+        self.profile, inputs = Profile(spec), inputs + (1 + known) * (spec.horizon + 1) + MIXTURES + 1
         self.embedding = nn.Parameter(0.1 * torch.randn(spec.places, s.embedding))
         self.mixing = nn.Parameter(0.3 * torch.randn(spec.places, 2 * NEAR, MIXTURES))
-        self.first, self.when = Linear(inputs, s.width), Linear(2 * HARMONICS + 8 + known * (spec.horizon + 1), s.width)
+        self.first, self.when = Linear(inputs, s.width), Linear(2 * HARMONICS + 8, s.width)
         hidden = [layer for _ in range(s.layers - 1) for layer in (nn.SiLU(), Linear(s.width, s.width))]
         self.rest = nn.Sequential(*hidden, nn.SiLU(), Linear(s.width, spec.horizon * len(BENDS)))
         self.register_buffer("neighbours", torch.zeros(spec.places, 2 * NEAR, dtype=torch.long))
+        self.register_buffer("known_of", torch.as_tensor(spec.known_of), persistent=False)
         self.register_buffer("step_sizes", torch.zeros(spec.places))
         self.register_buffer("fields", torch.randn(FIELDS, spec.horizon, spec.places))
 
@@ -79,17 +81,22 @@ class StochasticMLP(PlaceModel[Settings], KnowsItsMean):
     def _when(self, calendar: Tensor) -> Tensor:
         now = calendar[:, -self.spec.horizon]
         angles = torch.atan2(now[:, :1], now[:, 2:3]) * torch.arange(1, HARMONICS + 1, device=self.device)
-        known = calendar[:, -self.spec.horizon - 1 :, CALENDAR_FEATURES:].flatten(1)
-        return self.when(torch.cat([angles.sin(), angles.cos(), now[:, 4:CALENDAR_FEATURES], known], 1))
+        when = self.when(torch.cat([angles.sin(), angles.cos(), now[:, 4:CALENDAR_FEATURES]], 1))[:, None]
+        return when * (torch.rand_like(when[..., :1]) >= self.settings.dropout) if self.training else when
 
     @override
-    def forward(self, x: Tensor, calendar: Tensor, places: Tensor) -> Map:
-        """From the scaled lags of all places, for the given ones. Changes are in units of a place's recent steps."""
+    def forward(self, x: Tensor, calendar: Tensor, places: Tensor, truth: Tensor | None = None) -> Map:
+        """From the scaled lags of all places, for the given ones. Changes are in units of a place's recent steps.
+
+        The `truth` serves only to take itself out of the usual values.
+        """
         own, recent = x[..., places].mT, x[:, -self.near_lags :]
         last, steps = own[..., -1:], own[..., -self.history :].diff().abs()
         unit = (self.step_sizes[places, None] + steps.sum(2, keepdim=True) / max(self.history - 1, 1)) / 2
         moves = torch.cat([(recent[:, :-1] - recent[:, -1:]) / self.step_sizes, x[:, -1:], x[:, -1:] - x[:, :1]], 1)
-        usual = self.profile(calendar[:, -self.spec.horizon - 1 :])
+        usual = self.profile(
+            calendar[:, -self.spec.horizon - 1 :], None if truth is None else torch.cat([x[:, -1:], truth], 1)
+        )
         moves = torch.cat([moves, (x[:, -1:] - usual[:, :1]) / self.step_sizes / 2], 1)
         usual = usual[..., places].mT
         own = torch.cat([own, usual[..., :1], usual[..., 1:] - usual[..., :1] + last], 2)
@@ -97,8 +104,9 @@ class StochasticMLP(PlaceModel[Settings], KnowsItsMean):
         everywhere = moves.mean(2)[:, None].expand(-1, len(places), -1)
         seen = torch.cat([(own - last) / unit / 2, last, near.flatten(2), everywhere], 2).asinh()
         embedding = F.dropout(self.embedding[places].expand(len(x), -1, -1), self.settings.dropout, self.training)
-        h = self.first(torch.cat([seen, unit.log() / 2, embedding], 2))
-        outputs = self.rest(h + F.dropout1d(self._when(calendar)[:, None], self.settings.dropout, self.training))
+        known = calendar[:, -self.spec.horizon - 1 :, self.known_of[places]].transpose(1, 2).flatten(2)
+        h = self.first(torch.cat([seen, known, unit.log() / 2, embedding], 2))
+        outputs = self.rest(h + self._when(calendar))
         outputs, unit = outputs.unflatten(2, (self.spec.horizon, -1)).transpose(1, 2), 2 * unit.mT
         return Map(last.mT + unit * outputs[..., 0], unit[..., None] * F.softplus(outputs[..., 1:]))
 
@@ -132,7 +140,7 @@ class StochasticMLP(PlaceModel[Settings], KnowsItsMean):
             """Twice the quantile loss, at levels that are spread evenly from a random start."""
             count = min(s.places_at_once, self.spec.places)
             places = (torch.rand_like(self.shares).log() / self.shares).topk(count).indices
-            centre, slopes = self(self.scaled(batch.past), batch.calendar, places)
+            centre, slopes = self(self.scaled(batch.past), batch.calendar, places, self.scaled(batch.target))
             levels = (
                 torch.arange(LEVELS, device=self.device) + torch.rand(len(centre), 1, 1, device=self.device)
             ) / LEVELS

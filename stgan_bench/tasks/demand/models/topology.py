@@ -7,12 +7,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor
 
+from stgan_bench.errors import UserError
 from stgan_bench.io.digest import digest
 from stgan_bench.nn import zigzag
 from stgan_bench.tasks.demand.places import PlaceSpec
 from stgan_bench.tasks.demand.timeline import Spec
 
 CHAINED, CACHED = 12, 10_000  # windows in one zigzag; windows whose intervals are kept
+QUIET_DAYS = 7  # with no edge, at the end of the data
 
 
 class Topology:
@@ -27,8 +29,10 @@ class Topology:
         self.cache: dict[str, NDArray] = {}
 
     def _graph(self, frame: NDArray, slot: int) -> list[zigzag.Simplex]:
+        if self.daily and slot > max(self.daily) + QUIET_DAYS:
+            raise UserError("zgcnets has this data's daily graphs only up to its end, so it cannot go on from input=.")
         if self.daily:
-            return self.daily[slot]
+            return self.daily.get(slot, [])
         distances = np.abs(frame[self.links[:, 0]] - frame[self.links[:, 1]])
         return list(map(tuple, self.links[distances <= self.threshold * distances.max(initial=0)].tolist()))
 

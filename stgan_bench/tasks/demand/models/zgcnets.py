@@ -3,7 +3,7 @@ Forecasting", ICML 2021. It is not a GAN: a graph GRU whose channels are gated b
 
 Departures from the authors' code: all images share their axes; the zigzag runs through the unions themselves, with no
 copies of the nodes; the scaler is fitted on the training split; the image's last pooling takes all that is left; and
-the two halves of a layer alternate, where theirs gives one half to each gate.
+the two halves of a layer alternate, where theirs gives one half to each gate. Daily graphs count without weights.
 """
 
 from collections.abc import Callable

@@ -20,7 +20,8 @@ class Category:
     name: str
     values: tuple[str | None, ...]  # in the channel's order; None is an empty cell
     static: bool
-    pooled: int = 0  # so many rare ones are `OTHER`, or else count as the first
+    pooled: int = 0  # so many rare ones are `OTHER`, or else count as the commonest
+    commonest: int = 0
 
     @classmethod
     def of(cls, name: str, rows: Rows, records: NDArray) -> Category | None:
@@ -37,14 +38,14 @@ class Category:
         static = rows.is_static(np.where(rows.present, codes, np.nan))
         found = cls(name, tuple(dict.fromkeys(values)), static, len(np.unique(codes[rare])))
         order = _by_numbers(found.codes(rows.texts[name]), len(found.values), rows)
-        return cls(name, tuple(found.values[place] for place in order), static, found.pooled)
+        return cls(name, tuple(found.values[place] for place in order), static, found.pooled, int(order.argmin()))
 
     @property
     def channel(self) -> str:
         return f"category:{self.name}"
 
     def code(self, value: str | None) -> int:
-        return next((self.values.index(each) for each in (value, OTHER) if each in self.values), 0)
+        return next((self.values.index(each) for each in (value, OTHER) if each in self.values), self.commonest)
 
     def codes(self, cells: Any) -> NDArray:
         return np.array(list(map(self.code, [*cells.categories, None])))[cells.codes]

@@ -58,8 +58,10 @@ class Rows:
         return of_id[self.owner]
 
     def changes(self, values: NDArray) -> NDArray:
-        """Since the row before. The first of a run has none, and borrows that of the next row."""
-        steps = np.where(self.first, np.nan, np.diff(values, prepend=np.nan))
+        """Since the row before, spread evenly over a gap. The first of a run borrows that of the next row."""
+        given = np.flatnonzero(~np.isnan(values))
+        slopes = np.where(np.diff(self.run[given]) == 0, np.diff(values[given]) / np.diff(given), np.nan)
+        steps = np.r_[np.nan, slopes, np.nan][np.searchsorted(given, np.arange(len(values)))]
         return np.where(self.first, np.roll(steps, -1), steps)
 
     def spread(self, codes: NDArray, static: bool) -> NDArray:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, override
 
 import numpy as np
@@ -37,6 +37,10 @@ class Rule:
 
     def total(self, values: Mapping[str, NDArray]) -> NDArray:
         return np.asarray(sum(values[name] for name in self.plus) - sum(values[name] for name in self.minus))
+
+    def solved_for(self, term: str) -> Rule:
+        others = tuple(name for name in self.plus if name != term)
+        return replace(self, column=term, plus=(self.column, *self.minus), minus=others)
 
     def broken(self, values: Mapping[str, NDArray]) -> NDArray:
         """At each step. A missing value breaks nothing."""
@@ -113,7 +117,10 @@ def _sums(rows: Rows, columns: Mapping[str, Column]) -> Iterator[Rule]:
         signs = solve_triangular(factor[:count, :count], along).round() if count else along
         plus, minus = (tuple(n for n in columns if n in np.array(basis)[signs == sign]) for sign in (1, -1))
         rule = _sum(name, plus, minus, columns)
-        if plus and own.std() > 3 * rule.slack and not rule.broken(rows.numbers).any():
+        exact = replace(rule, slack=10.0 ** -columns[name].decimals / 100)
+        if plus and not exact.broken(rows.numbers).any():
+            yield exact
+        elif plus and own.std() > 3 * rule.slack and not rule.broken(rows.numbers).any():
             yield rule
         elif (size := np.linalg.norm(rest := own - along @ axes[:count])) > 1e-9 * np.linalg.norm(own):
             axes[count], factor[:count, count], factor[count, count] = rest / size, along, size

@@ -17,6 +17,7 @@ from stgan_bench.nn.stationary import Stationary
 from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
 from stgan_bench.tasks.series.windows import Conditions, SeriesSpec, Windows
 
+CHANGING = 6  # the harmonics of the day that change with the season
 RIDGE, SLOWEST, SMALLEST, ROWS_AT_ONCE = 1e-3, 0.98, 0.2, 2**15
 
 
@@ -46,7 +47,8 @@ class Draft(nn.Module):
         if self.dates:  # the day's shape changes with the season, and at weekends
             day, weekday, season = self.dates.cycles(times)
             slow = torch.cat([season, weekday[..., 5:]], -1)
-            inputs += [day, weekday, season, (day[..., None] * slow[..., None, :]).flatten(-2)]
+            smooth = day.unflatten(-1, (2, self.dates.daily))[..., :CHANGING].flatten(-2)
+            inputs += [day, weekday, season, (smooth[..., None] * slow[..., None, :]).flatten(-2)]
         return torch.cat(inputs, -1)
 
     def _mean_and_size(self, scores: Tensor, times: Tensor) -> tuple[Tensor, Tensor]:
@@ -87,6 +89,10 @@ class Draft(nn.Module):
         normal = filters @ gram @ filters.mT / follows.sum() + RIDGE * (1 - rho[:, None, None]) ** 2 * eye
         return torch.linalg.solve(normal, filters @ (moments / pairs.clamp_min(1)).T[..., None])[..., 0].T
 
+    def expected(self, known: Tensor, times: Tensor) -> Tensor:
+        """The draft without its noise."""
+        return self.scaler.inverse(self._mean_and_size(self.scaler(known), times)[0])
+
     def draw(self, known: Tensor, history: int, times: Tensor) -> Tensor:
         scores = self.scaler(known)
         (mean, size), noise = self._mean_and_size(scores, times), self.noise.draw(*known.shape[:2])
@@ -122,8 +128,8 @@ class Filling(Drafting):
         self.can = replace(self.can, fills=True)
 
     @abstractmethod
-    def fill(self, known: Tensor, starts: Tensor, draft: Tensor | None = None) -> Tensor:
-        """Scaled windows that have the known values, and follow the draft in all but its detail."""
+    def fill(self, known: Tensor, starts: Tensor, *draft: Tensor) -> Tensor:
+        """Scaled windows that have the known values. A draft to follow comes with what was expected of it."""
 
     def _unknown(self, n: int) -> tuple[Tensor, Tensor]:
         starts = torch.as_tensor(self.dates.draw(n)) if self.dates else torch.zeros(n)
@@ -170,11 +176,13 @@ class Filling(Drafting):
         series = padded(known)
         times = times[:, :1] + step * (torch.arange(series.shape[1], device=self.device) - front)
         draft = super().extend(series, history and front + history, times)
+        assert self.draft
+        lines = series, draft, self.draft.expected(series, times)
         for first in (0, block):
             if first + self.window <= series.shape[1]:
-                windows, drafts = (x[:, first:].unfold(1, self.window, 2 * block).mT for x in (series, draft))
+                windows, *drafts = (x[:, first:].unfold(1, self.window, 2 * block).mT for x in lines)
                 starts = times[:, first :: 2 * block][:, : windows.shape[1]]
-                filled = self._completed(*(part.flatten(0, 1) for part in (windows, starts, drafts)))
+                filled = self._completed(*(part.flatten(0, 1) for part in (windows, starts, *drafts)))
                 middles = series[:, first + edge :].unfold(1, block, 2 * block).mT[:, : windows.shape[1]]
                 middles.copy_(filled.view(windows.shape)[:, :, edge : edge + block])
         return series.where(~series.isnan(), draft)[:, front : front + steps]

@@ -23,8 +23,8 @@ class DiffusionTS(Filling):
         )
 
     @override
-    def fill(self, known: Tensor, starts: Tensor, draft: Tensor | None = None) -> Tensor:
-        x = self.diffusion.fill(self.centre(known), None if draft is None else self.centre(draft))
+    def fill(self, known: Tensor, starts: Tensor, *draft: Tensor) -> Tensor:
+        x = self.diffusion.fill(self.centre(known), self.centre(draft[0]) if draft else None)
         return (x + 1) / 2 if self.bounded else x
 
     @override

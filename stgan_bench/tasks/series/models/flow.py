@@ -9,6 +9,7 @@ from torch import Tensor
 
 from stgan_bench.contracts import Losses, Phase, Update
 from stgan_bench.models import flow
+from stgan_bench.nn.gaps import interpolated
 from stgan_bench.tasks.series.dates import WEEK
 from stgan_bench.tasks.series.models.any_length import AnyLength, Filling
 from stgan_bench.tasks.series.models.base import FITTED_VALUES
@@ -22,10 +23,13 @@ class Settings(flow.Settings, AnyLength):
 
 
 class Denoiser(Filling):
+    leeway: Tensor  # of real windows around what the draft expects, along the Gaussian's axes
+
     def __init__(self, spec: SeriesSpec, settings: Settings) -> None:
         super().__init__(spec, settings, takes_gaps=True)
         self.settings = settings
         self.flow = flow.Flow(spec.window, spec.features, settings, spec.gaps, spec.dates.size if spec.dates else 0)
+        self.register_buffer("leeway", torch.ones(spec.window * spec.features), persistent=bool(self.draft))
         fills = settings.masked > 0
         self.can = replace(self.can, calendar=bool(spec.dates), fills=fills, any_length=self.can.any_length and fills)
 
@@ -34,6 +38,14 @@ class Denoiser(Filling):
         super().prepare(train)
         self.fit_gaussian(self.flow.gaussian, train)
         self.flow.measure_steps(self.scaled(train.at_most(FITTED_VALUES))[:])
+        if self.draft:
+            few = train.at_most(FITTED_VALUES)
+            expected = few.over(
+                self.draft.expected(train.rows, train.rows[:, 0] if train.times is None else train.times)
+            )
+            x, mean = (self.emphasis(y) if self.emphasis else y for y in map(self.scaler, (few[:], expected[:])))
+            rest = interpolated(x - mean, x.new_zeros(())).flatten(1)
+            self.leeway.copy_(self.flow.gaussian.coordinates(rest).square().mean(0).sqrt())
 
     def calendar(self, starts: Tensor, blur: float = 0.0) -> list[Tensor]:
         if not self.dates:
@@ -42,8 +54,10 @@ class Denoiser(Filling):
         return [torch.cat(self.dates.cycles(self.dates.times(starts, self.window), shift), 2)]
 
     @override
-    def fill(self, known: Tensor, starts: Tensor, draft: Tensor | None = None) -> Tensor:
-        return self.flow.fill(known, *self.calendar(starts), draft=draft)
+    def fill(self, known: Tensor, starts: Tensor, *draft: Tensor) -> Tensor:
+        if not draft:
+            return self.flow.fill(known, *self.calendar(starts))
+        return self.flow.fill(known, *self.calendar(starts), draft=flow.Draft(draft[0], draft[1], self.leeway))
 
     @override
     def phases(self, train: Windows) -> list[Phase]:
