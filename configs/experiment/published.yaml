@@ -10,29 +10,25 @@ hydra:
     params:
       seed: 0
     grids:
-      - {data: "sines,stocks,energy", model: timegan, seed: "0,1,2"}
-      - {data: "sines,stocks", model: rcgan, seed: "0,1,2"}
-      - {data: sines, model: gtgan, seed: "0,1,2"}
-      - {data: "stocks,energy", model: gtgan}
-      - {data: energy, model: rcgan}
-      - {data: "stocks,energy,etth1", model: ar1}
-      - {data: "stocks,energy", model: "flow,mixergan", seed: "0,1,2"}
-      - {data: "stocks,energy", data.drop: 0.5, model: gtgan, seed: "0,1,2"}
-      - {data: "eth,hotel,univ,zara1,zara2", model: socialgan, seed: "0,1,2"}
-      - {data: "bike_nyc,taxi_nyc,bike_chi", model: mogan, seed: "0,1,2"}
-      - {data: grid_taxi_nyc, model: "dgan,stresnet", seed: "0,1,2"}
-      - {data: cora_ml, model: netgan, seed: "0,1,2"}
-      - {data: ucsb, model: gcngan, seed: "0,1,2"}
-      - {data: etth1, model: "flow,gtgan,mixergan,rcgan,timegan"}
-      - {data: "sines,goog,stocks,energy,etth1", model: "copula,replay,shuffle"}
-      - {data: "stocks,energy", model: "crnngan,pforcing,tforcing,wavegan,wavenet"}
-      - {data: "stocks,energy", data.drop: 0.5, model: "copula,shuffle"}
+      - {data: "energy,etth1,goog,sines,stocks", model: "copula,replay,shuffle"}
+      - {data: "energy,etth1,stocks", model: "ar1,diffusion_ts,flow,gtgan,rcgan,timegan,timevae"}
+      - {data: "energy,stocks", model: "crnngan,pforcing,tforcing,wavegan,wavenet"}
+      - {data: "energy,stocks", model: mixergan, seed: "0,1,2"}
+      - {data: etth1, model: mixergan}
+      - {data: sines, model: "gtgan,rcgan,timegan", seed: "0,1,2"}
+      - {data: "energy,stocks", data.drop: 0.5, model: "copula,gtgan,shuffle"}
       - {data: "eth,hotel,univ,zara1,zara2", model: "constant_velocity,constant_velocity_sampled,linear"}
-      - {data: "bike_nyc,taxi_nyc,bike_chi,taxi_chi", model: "gravity,radiation,replay"}
+      - {data: "eth,hotel,univ,zara1,zara2", model: socialgan, seed: "0,1,2"}
+      - {data: "bike_chi,bike_nyc,taxi_chi,taxi_nyc", model: "gravity,radiation,replay"}
+      - {data: "bike_chi,bike_nyc,taxi_nyc", model: mogan, seed: "0,1,2"}
       - {data: taxi_chi, model: mogan}
       - {data: grid_bike_dc, model: "dgan,stresnet"}
-      - {data: "grid_taxi_nyc,grid_bike_nyc,grid_taxi_dc,grid_bike_dc", model: "historical_average,last_value"}
-      - {data: "cora_ml,citeseer,polblogs", model: "adamic_adar,cell,configuration,dcsbm"}
+      - {data: "grid_bike_dc,grid_bike_nyc,grid_taxi_dc,grid_taxi_nyc", model: "historical_average,last_value"}
+      - {data: grid_taxi_nyc, model: "dgan,stresnet", seed: "0,1,2"}
+      - {data: los_loop, model: "agcrn,astgcn,gman,particle_flow,stgcn,tgcn"}
+      - {data: "citeseer,cora_ml,polblogs", model: "adamic_adar,cell,configuration,dcsbm"}
+      - {data: cora_ml, model: netgan, seed: "0,1,2"}
       - {data: polblogs, model: netgan}
       - {data: mesh1, model: gcngan}
-      - {data: "ucsb,mesh1", model: "last_value,window_mean"}
+      - {data: "mesh1,ucsb", model: "last_value,window_mean"}
+      - {data: ucsb, model: gcngan, seed: "0,1,2"}
