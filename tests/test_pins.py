@@ -109,7 +109,7 @@ def test_a_comment_retrains_nothing(tmp_path):
         '\n\n# A note.\nclass RCGAN(SeriesGAN[Settings]):\n    """More."""\n',
     )
     checkout.edit("stgan_bench/runner/trainer.py", "The one training loop", "The loop")
-    checkout.edit(f"{SERIES}/metrics/neighbours.py", "QUERIES = 1000", "QUERIES = 999")  # it validates nothing
+    checkout.edit(f"{SERIES}/metrics/neighbours.py", "= 1000, 20", "= 999, 20")  # it validates nothing
     assert checkout.python("-c", ASK).stdout.split() == [run.identity.config_id, run.config.revision]
 
 

@@ -31,7 +31,8 @@ def drawn(figure):
 
 @pytest.mark.parametrize("task", TASKS)
 def test_every_task_has_a_report_and_a_figure_of_several_runs(task, inspected, tmp_path, monkeypatch):
-    run = planned(tmp_path, *tiny(baseline(task), task))
+    draws = ["data.draws=9"] if task == "forecast" else []  # enough for a calibration curve
+    run = planned(tmp_path, *tiny(baseline(task), task), *draws)
     record = run.execute()
     assert run.folder.report.stat().st_size < 3e6
     page, verdict = inspected(run.folder.report), Verdict.of(record)
@@ -41,7 +42,7 @@ def test_every_task_has_a_report_and_a_figure_of_several_runs(task, inspected, t
     assert page.locator("img").count() >= 2
 
     monkeypatch.setattr("stgan_bench.runner.report.chain", lambda *plots: [])
-    other = planned(tmp_path / "elsewhere", *tiny(baseline(task, 1), task))
+    other = planned(tmp_path / "elsewhere", *tiny(baseline(task, 1), task), *draws)
     assert record.baselines[baseline(task, 1)][record.rank_by] == other.execute().scores[record.rank_by]
 
     with figures.style(in_a_column=True):
@@ -138,7 +139,8 @@ def test_the_terminal_ends_with_the_verdict_and_names_stay_text(inspected, tmp_p
     report = tmp_path / shown[-1].removeprefix("Report: ")
     page = inspected(report)
     verdict = [line for line in page.locator(".verdict").inner_text().splitlines() if line]
-    assert [line.strip() for line in shown[-2 - len(verdict) : -2]] == verdict
+    assert [line.strip() for line in shown[-3 - len(verdict) : -3]] == verdict
+    assert shown[-2].startswith("Sample: stgan-bench sample run=")
     assert "weakest columns" in verdict[-1]
     assert sorted(page.locator(".parts tbody th").all_inner_texts()) == sorted(names)
     assert not page.locator("script").count()
