@@ -11,8 +11,8 @@ hydra:
       seed: 0
     grids:
       - {data: "energy,etth1,goog,sines,stocks", model: "copula,replay,shuffle"}
-      - {data: "energy,etth1,stocks", model: "ar1,crnngan,diffusion_ts,doppelganger,flow,gtgan,kovae,mixergan,rcgan,timegan,timevae,wavegan"}
-      - {data: "energy,stocks", model: "pforcing,tforcing,wavenet"}
+      - {data: "energy,etth1,stocks", model: "ar1,crnngan,diffusion_ts,doppelganger,flow,gtgan,kovae,mixergan,rcgan,tforcing,timegan,timevae,wavegan,wavenet"}
+      - {data: "energy,stocks", model: pforcing}
       - {data: sines, model: "gtgan,rcgan,timegan", seed: "0,1,2"}
       - {data: "energy,stocks", data.drop: 0.5, model: "copula,gtgan,shuffle"}
       - {data: "eth,hotel,univ,zara1,zara2", model: "constant_velocity,constant_velocity_sampled,linear"}
