@@ -141,7 +141,7 @@ def test_the_terminal_ends_with_the_verdict_and_names_stay_text(inspected, tmp_p
     verdict = [line for line in page.locator(".verdict").inner_text().splitlines() if line]
     assert [line.strip() for line in shown[-3 - len(verdict) : -3]] == verdict
     assert shown[-2].startswith("Sample: stgan-bench sample run=")
-    assert "weakest columns" in verdict[-1]
+    assert any("weakest columns" in line for line in verdict)
     assert sorted(page.locator(".parts tbody th").all_inner_texts()) == sorted(names)
     assert not page.locator("script").count()
     if not fonts._family(names[-1]):

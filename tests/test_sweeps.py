@@ -157,9 +157,9 @@ def test_slots_are_as_many_as_memory_allows(monkeypatch):
 
 
 def test_tune_starts_from_a_preset_that_its_log_scale_cannot_hold(tmp_path):
-    space = "+search.step_weight={low:0.1,high:1.0,log:true}"
+    space = "+search.instance_noise={low:0.1,high:1.0,log:true}"
     said = cli("tune", *tiny("timegan"), *QUIET, space, "trials=1", cwd=tmp_path, check=True).stdout
-    assert 0.1 <= float(re.search(r"step_weight=([\d.]+)", said)[1]) <= 1
+    assert 0.1 <= float(re.search(r"instance_noise=([\d.]+)", said)[1]) <= 1
 
 
 def test_tune_survives_failed_trials_resumes_and_writes_what_train_takes(tmp_path):
