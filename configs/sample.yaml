@@ -8,6 +8,7 @@ out: synthetic.csv
 overwrite: false
 input: null  # a file to continue, to fill or to check for anomalies; by default the run's own data
 threshold: null  # the anomaly score above which an alarm is raised; by default 1
+visited: null  # false recommends only places where the user has not been
 draws: null  # true writes a forecast's draws, in place of their mean and quantiles
 length: null  # steps of one continuous series, in place of windows
 start: null  # the date of its first step, such as 2025-01-01

@@ -46,11 +46,18 @@ SIZES = {  # for each task, a usual input and one that nothing was tuned to
     "mobility": ["data=bike_nyc", "data=toy_od data.side=11"],
     "demand": ["data=grid_taxi_nyc", "data=toy_grid data.side=20 data.horizon=3 data.days=28"],
     "forecast": ["data=los_loop", "data=toy_road data.sensors=600 data.days=14"],
-    "imputation": ["data=aqi36", "data=toy_road task=imputation data.sensors=100 data.days=14"],
+    "imputation": ["data=aqi36", "data=toy_road data.sensors=100 data.days=14"],
     "anomalies": ["data=skab", "data=toy_pump data.steps=200000"],
-    "embedding": ["data=cora_ml task=embedding", "data=toy_graph task=embedding data.nodes=10000 data.communities=100"],
+    "embedding": ["data=cora_ml", "data=toy_graph data.nodes=10000 data.communities=100"],
     "graph": ["data=cora_ml", "data=toy_graph data.nodes=10000 data.communities=100"],
     "links": ["data=ucsb", "data=toy_links data.size=100"],
+} | dict.fromkeys(
+    catalogue.entry("data", "toy_town")["_tasks_"], ("data=foursquare_nyc", "data=toy_town data.users=2000")
+)
+SUITED = {  # for the models that decline their task's
+    "simgan": ["data=mitbih", "data=toy_beats data.window=500 data.sequences=20000"],
+    "gridgan": ["data=ausgrid", "data=toy_office data.window=288 data.days=5000"],
+    "occugan": ["data=robod", "data=toy_office data.window=288 data.days=5000"],
 }
 SIMPLEST = {
     "series": "shuffle",
@@ -59,6 +66,9 @@ SIMPLEST = {
     "graph": "dcsbm",
     "anomalies": "zscore",
     "embedding": "spectral",
+    "recommendation": "markov",
+    "linking": "shared_places",
+    "activities": "markov",
 }
 
 
@@ -164,6 +174,10 @@ def own_table(kind: str, rows: int) -> pd.DataFrame:
             return pd.DataFrame(
                 {"frame": index % 40 + index // 40 * 6, "id": index // 40, "x": index % 40 / 2, "y": index // 40 % 9}
             )
+        case "checkins":
+            return pd.DataFrame(
+                {"user": ends["source"], "time": times, "place": random.integers(rows // 10, size=rows)}
+            )
         case "graph" | "links":
             return pd.DataFrame(ends | {"time": times})
     return pd.DataFrame({"started_at": times, "ended_at": times} | places)
@@ -215,9 +229,18 @@ def measure(work: Callable[[str, torch.device], Timings], case: str, device_name
 
 def sections() -> dict[str, tuple[Callable[[str, torch.device], Timings], list[str]]]:
     models = [
-        f"model={name} {size}" for task, sizes in SIZES.items() for name in catalogue.models_for(task) for size in sizes
+        f"model={name} task={task} {size}"
+        for task, sizes in SIZES.items()
+        for name in catalogue.models_for(task)
+        for size in SUITED.get(name, sizes)
     ]
-    scored = [f"model={SIMPLEST.get(task, 'last_value')} {size}" for task, sizes in SIZES.items() for size in sizes]
+    scored = [
+        f"model={SIMPLEST.get(task, 'last_value')} task={task} {size}"
+        for task, sizes in SIZES.items()
+        for size in sizes
+    ]
+    scored += [f"model=shuffle data={name}" for name in ("bonn_eeg", "mitbih", "ausgrid", "robod")]
+    own = [name.removeprefix("custom_") for name in catalogue.options("data") if name.startswith("custom_")]
     return {
         "peers": (last_phase, PEERS),
         "models": (whole_model, models),
@@ -226,7 +249,7 @@ def sections() -> dict[str, tuple[Callable[[str, torch.device], Timings], list[s
             loading,
             [f"data={name}" for name, node in catalogue.entries("data").items() if "path" not in node],
         ),
-        "readers": (reading, [task for task in SIZES if f"custom_{task}" in catalogue.options("data")]),
+        "readers": (reading, own),
         "commands": (
             command,
             ["--help", "train --help", "list", "data data=goog", "train model=copula data=goog preset=quick"],

@@ -82,6 +82,7 @@ class Run:
         missing: bool | None = None,
         draws: bool | None = None,
         threshold: float | None = None,
+        visited: bool | None = None,
         start: str | date | None = None,
         length: int | None = None,
         device: str = "auto",
@@ -100,6 +101,7 @@ class Run:
                 "length": length,
                 "draws": draws,
                 "threshold": threshold,
+                "visited": visited,
             }
             asked |= {key: str(value) for key, value in (("label", label), ("start", start)) if value is not None}
             history = None if input is None else _file(input, Path(folder))

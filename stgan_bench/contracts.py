@@ -120,6 +120,7 @@ class Abilities:
     times: bool = False  # it samples between the steps
     calendar: bool = False  # it generates for the dates that it is asked for
     fills: bool = False  # it keeps the values that it is given, and draws the others
+    varies: bool = False  # it makes variants of the training examples that it is asked for
     any_length: bool = False
     images: bool = False  # it looks at the ground around a pedestrian
     online: bool = False  # its phases run again before each prediction
@@ -253,6 +254,11 @@ class Export:
 @dataclass(frozen=True)
 class Forecast(Export):
     input: Path | None = None  # a file to continue, fill or check, in place of the run's own data
+
+    def given[Source](self, read_like: Callable[[Mapping[str, Any], Path], Source]) -> Source:
+        """The input, read as the run's own file was; or else the run's own data."""
+        assert self.source
+        return read_like(self.reading, self.input) if self.input else self.source()
 
 
 @dataclass(frozen=True)

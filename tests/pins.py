@@ -14,7 +14,7 @@ from unittest import mock
 
 import numpy as np
 import torch
-from support import CPU, MODELS, config, dataset, planned, tiny
+from support import CPU, MODELS, SUITED_DATA, config, dataset, planned, tiny
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 from stgan_bench.config import catalogue, compose
@@ -48,7 +48,7 @@ def recipes(model, task):
 
 def capabilities(model, task):
     """Settings that reach each further way to train."""
-    if task != "series":
+    if task != "series" or model in SUITED_DATA:
         return {}
     cell = ["model.cell=gru_d"] * ("cell" in catalogue.entries("model")[model])
     naming = ["model.conditioning=acgan"] * (catalogue.entry("model", model).get("conditioning") == "none")
@@ -85,7 +85,7 @@ def weights_of_terms():
 
 def trace(model, task, settings, *extra):
     short = [*tiny(model, task, iterations=2), *["model.batch_size=8"] * ("batch_size" in settings)]
-    short += ["data.recipe=paper"] * (task == "series")  # the code's sines have a singular covariance
+    short += ["data.recipe=paper"] * ("data=sines" in short)  # the code's sines have a singular covariance
     lengths, rules = [], {}
 
     def measure(optimizer, *_):

@@ -42,6 +42,12 @@ TINY_DATA = {
     "graph": ["data=toy_graph", "data.nodes=60", "data.communities=3"],
     "embedding": ["data=toy_graph", "data.nodes=60", "data.communities=3"],
     "links": ["data=toy_links", "data.size=5", "data.steps=40", "data.targets=2", "data.validation=1"],
+} | dict.fromkeys(("recommendation", "linking", "activities"), ("data=toy_town", "data.users=8", "data.weeks=8"))
+TINY_DAYS = ["data=toy_office", "data.days=80", "data.window=8"]
+SUITED_DATA = {  # for the models that decline their task's
+    "simgan": ["data=toy_beats", "data.sequences=200", "data.window=16"],
+    "gridgan": TINY_DAYS,
+    "occugan": TINY_DAYS,
 }
 NAMES = ["<script>", "=1+1", "a_b&c%", "$x$"]  # each means something to some format
 MODELS = [(name, task) for name, model in catalogue.entries("model").items() for task in model["_tasks_"]]
@@ -62,7 +68,15 @@ def tiny(model, task="series", iterations=6):
     few = [f"model.{key}=500" for key in settings if key.endswith("walks")] + ["model.levels=20"] * (
         "levels" in settings
     )
-    return [f"model={model}", "preset=quick", f"task={task}", *TINY_DATA[task], *short, *often, *few]
+    return [
+        f"model={model}",
+        "preset=quick",
+        f"task={task}",
+        *SUITED_DATA.get(model, TINY_DATA[task]),
+        *short,
+        *often,
+        *few,
+    ]
 
 
 def several(model, task):

@@ -76,6 +76,10 @@ def spoilt(settings, task):
         source.rows[clean.roles == 2] = 1
     elif task == "links":
         source.weights[source.snapshot >= clean.targets["test"][0]] = 900
+    elif task in ("recommendation", "linking", "activities"):
+        rows = clean.weeks["test"].rows
+        source.hour[rows], source.category[rows], source.position[rows] = 0, 0, 9
+        source.place[rows] = np.random.default_rng(1).integers(len(source.places), size=len(rows))
     else:
         spoil(data := copy.deepcopy(clean), task)
         return data
@@ -89,7 +93,10 @@ def test_garbage_in_the_test_split_changes_nothing_else(model, task, extra, tmp_
     clean = planned(tmp_path / "clean", *tiny(model, task, 3), extra)
     settings = config(*tiny(model, task, 3), extra, output_dir=tmp_path / "spoilt")
     other = Run(settings, spoilt(settings, task))
-    assert not np.array_equal(*(as_array(run.task.real(run.data, "test")) for run in (clean, other)))
+    assert task == "linking" or not np.array_equal(
+        *(as_array(run.task.real(run.data, "test")) for run in (clean, other))
+    )
+    assert task != "linking" or clean.data.hash != other.data.hash  # whose answers are the users, and stay
     assert other.validate_only() == clean.validate_only()
     if clean.predictions:  # the first test target is predicted before it is seen
         known = clean.data.split["validation"] + 1
@@ -99,4 +106,6 @@ def test_garbage_in_the_test_split_changes_nothing_else(model, task, extra, tmp_
 
 
 def as_array(samples):
-    return samples["edges"] if isinstance(samples, dict) else samples
+    if isinstance(samples, dict):
+        return next(samples[key] for key in ("samples", "edges", "next", "hour") if key in samples)
+    return samples

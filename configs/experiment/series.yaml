@@ -1,5 +1,5 @@
 # @package _global_
-# Every series model and baseline on every regular series data set.
+# The main series models and their baselines, on the data sets with short windows.
 hydra:
   mode: MULTIRUN
   sweeper:

@@ -1,5 +1,6 @@
 series: [standard, predictive, predictive_all, tstr, trts, context_fid, correlational, mdd, acd,
-         skewness_difference, kurtosis_difference, mmd]
+         skewness_difference, kurtosis_difference, mmd,
+         delta_power, theta_power, alpha_power, beta_power, gamma_power, few_label_accuracy]
 trajectories: [standard, kde_nll]
 mobility: [standard, cut_js_mixed, cut_js_synthetic]
 demand: [standard, direction, crps_3, crps_6, crps_12, rmse_3, rmse_6, rmse_12, mae_3, mae_6, mae_12]
@@ -9,3 +10,6 @@ links: [standard]
 imputation: [standard]
 anomalies: [standard, adjusted_f1, adjusted_f1_random]
 embedding: [standard]
+recommendation: [standard]
+linking: [standard]
+activities: [standard]

@@ -11,3 +11,7 @@ links: [rmse, mae, kl, mismatch, kl_published, rmse_over_n]
 imputation: [mae, rmse, mre, crps, interval_coverage]
 anomalies: [ap, auc, f1, false_alarm_rate, missed_alarm_rate, delay, alarm_rate]
 embedding: [auc, ap, accuracy, r2, r2_crime, r2_check_ins]
+recommendation: [ndcg, precision_5, precision_10, recall_5, recall_10, bleu,
+                 ndcg_new, precision_new_5, precision_new_10, recall_new_5, recall_new_10]
+linking: [accuracy, top_5, macro_f1]
+activities: [distance, copy_rate, length_distance, hour_distance, transition_distance, jump_distance, gyration_distance]

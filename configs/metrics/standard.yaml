@@ -1,4 +1,7 @@
-series: [discriminative, discriminative_gtgan, detection, quick, forecast, forecast_last_step, tstr_accuracy]
+series: [discriminative, discriminative_gtgan, detection, quick, forecast, forecast_last_step, tstr_accuracy,
+         band_power, sliced_wasserstein, rare_precision, rare_recall, augmentation_gain, jitter_gain,
+         daily_peak, daily_total, tstr_calendar, trts_calendar,
+         mean_profile, first_arrival, last_departure, occupied_duration, transitions]
 trajectories: [quick, obstacle_rate, neighbour_accuracy, assignment_cost,
                group_precision, group_recall, group_f1, group_precision_plain, group_recall_plain, group_f1_plain]
 mobility: [quick, nrmse_js_mixed, nrmse_js_synthetic, weight_js_mixed, weight_js_synthetic,
@@ -11,3 +14,6 @@ links: [quick, auc, ap, auc_new, ap_new]
 imputation: [quick, mae_short, mae_medium, mae_long]
 anomalies: [quick]
 embedding: [quick, micro_f1_10, macro_f1_10, micro_f1_50, macro_f1_50, nmi]
+recommendation: [quick]
+linking: [quick]
+activities: [quick]

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.crnngan.CRNNGAN
 _about_: C-RNN-GAN (Mogren, 2016), an autoregressive generator against a bidirectional discriminator
 _fidelity_: code
 _revision_: 3
+_longest_: ${preset:48, 96, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.diffusion_ts.DiffusionTS
 _about_: Diffusion-TS (Yuan and Qiao, 2024), a transformer that denoises a window into trend and seasons
 _fidelity_: code
 _revision_: 1
+_longest_: ${preset:96, 96, null}  # the window up to which a preset keeps to its time
 _tasks_: [series, imputation]
 
 # ${preset:quick, standard, paper}

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.doppelganger.DoppelGANger
 _about_: DoppelGANger (Lin et al., 2020), an LSTM that emits several steps at once against an MLP critic
 _fidelity_: code
 _revision_: 2
+_longest_: ${preset:768, 216, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.gtgan.GTGAN
 _about_: GT-GAN (Jeon et al., 2022), a normalising flow in the latent space of a continuous-time autoencoder
 _fidelity_: code
 _revision_: 2
+_longest_: ${preset:48, 96, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; `paper` is the released command for Energy

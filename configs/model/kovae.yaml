@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.kovae.KoVAE
 _about_: KoVAE (Naiman et al., 2024), a sequential variational autoencoder whose prior is nearly linear
 _fidelity_: code
 _revision_: 2
+_longest_: ${preset:96, 216, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.mixergan.MixerGAN
 _about_: Ours, a relativistic GAN that corrects a Gaussian
 _fidelity_: ours
 _revision_: 3
+_longest_: ${preset:216, 48, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; it has no paper, so `paper` trains for longer

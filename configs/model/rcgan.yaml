@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.rcgan.RCGAN
 _about_: RCGAN (Esteban et al., 2017), a recurrent generator against a recurrent discriminator
 _fidelity_: code
 _revision_: 2
+_longest_: ${preset:48, 96, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -1,5 +1,5 @@
 _target_: stgan_bench.tasks.${data._task_}.models.baselines.Replay
 _about_: Training examples drawn at random
 _revision_: 1
-_tasks_: [series, mobility]
+_tasks_: [series, mobility, activities]
 _baseline_: true

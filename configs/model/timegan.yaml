@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.timegan.TimeGAN
 _about_: TimeGAN (Yoon et al., 2019), a GAN in the latent space of a recurrent autoencoder
 _fidelity_: code
 _revision_: 3
+_longest_: ${preset:48, 96, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}

@@ -2,6 +2,7 @@ _target_: stgan_bench.tasks.series.models.wavenet.WaveNet
 _about_: WaveNet (van den Oord et al., 2016), dilated causal convolutions
 _fidelity_: description
 _revision_: 3
+_longest_: ${preset:96, 216, null}  # the window up to which a preset keeps to its time
 _tasks_: [series]
 
 # ${preset:quick, standard, paper}; no recipe was published for these data

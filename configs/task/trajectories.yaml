@@ -3,6 +3,7 @@ _task_: trajectories
 _revision_: 1
 _offline_: toy_crowd
 _baselines_: [constant_velocity, constant_velocity_sampled, linear]  # cheap enough to score beside each run
+_out_: paths.csv  # suggested for `sample`
 observed: 8
 predicted: 12
 min_pedestrians: 2  # in a scene

@@ -15,6 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 from rich.table import Column, Table
 
 from stgan_bench import events
+from stgan_bench.config import catalogue
 from stgan_bench.io.text import number
 
 if TYPE_CHECKING:
@@ -151,5 +152,6 @@ def show_result(record: Record, folder: Path) -> None:
         say(f"  {reason}")
     say(f"Run:    {near(folder)}")
     if record.kind != "external" and record.data.startswith("custom_"):
-        say(f"Sample: {shlex.join(['stgan-bench', 'sample', f'run={near(folder)}', 'out=synthetic.csv'])}")
+        out = catalogue.entry("task", record.task)["_out_"]
+        say(f"Sample: {shlex.join(['stgan-bench', 'sample', f'run={near(folder)}', f'out={out}'])}")
     say(f"Report: {near(folder / 'report.html')}", "bold")

@@ -211,8 +211,24 @@ def run_values(overrides: Sequence[str], root: str = "train", given: Mapping[str
     choices = (f"{group}={values[group]['_name_']}" for group in ("model", "data"))
     defaults = _defaults("train", *choices, f"task={data['_task_']}", f"preset={values['preset']}")
     parent = [f"init={Path(*Path(values['init']).absolute().parts[-4:]).as_posix()}"] if values["init"] else []
-    own = {"variant": _differences(values, defaults) + parent, "config_dirs": catalogue.user_dirs()}
+    _refuse_long_windows(values, variant := _differences(values, defaults) + parent)
+    own = {"variant": variant, "config_dirs": catalogue.user_dirs()}
     return values | own | scoring(values["metrics"], data["_task_"])
+
+
+def _refuse_long_windows(values: Values, variant: Sequence[str]) -> None:
+    """A preset keeps to its time up to the model's `_longest_` window. One who sets the window or the schedule has
+    chosen the time."""
+    model, data, preset = values["model"], values["data"], values["preset"]
+    longest, window = model.get("_longest_"), data.get("window")
+    if preset == "paper" or not (longest and window and window > longest) or data["_task_"] != "series":
+        return
+    if not any(re.match(r"data\.window=|model\.\w*iterations=", setting) for setting in variant):
+        raise tasks.Misfit(
+            f"{model['_name_']} with {data['_name_']}",
+            f"{model['_name_']}'s {preset} preset keeps to its time on up to {longest} steps, and {data['_name_']} has "
+            f"windows of {window}. To train it anyway, set model.iterations= yourself.",
+        )
 
 
 def external_values(values: Values, name: str) -> Values:

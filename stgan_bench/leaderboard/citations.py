@@ -20,6 +20,11 @@ def _keys(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(key for name in names for key, (of, _) in _entries().items() if name in of))
 
 
+def titles(model: str) -> list[str]:
+    entries = (_entries()[key][1] for key in _keys([f"model={model}"]))
+    return [re.sub(r"[{}]", "", title) for entry in entries for title in re.findall(r"(?m)^  title = (.*),$", entry)]
+
+
 def of_lines(lines: Sequence[Line]) -> list[str]:
     """A figure from a paper cites the model that it is of, and the paper that reports it."""
     names = [f"model={line.row.first.model}" for line in lines if line.row and line.row.first.kind != "external"]

@@ -59,11 +59,9 @@ def papers() -> dict[str, Any]:
 
 
 def reported(board: Board) -> list[dict[str, Any]]:
-    """What papers report on this board's data. A task that only borrows the data has none of their figures."""
-    if board.task not in papers()["caveats"]:
-        return []
+    """What papers report on this board's task and data."""
     same_data = [setting for setting in board.data_variant if not setting.startswith("data.holdout=")]
-    return papers()["figures"].get(" ".join([board.data, *same_data]), [])
+    return papers()["tasks"].get(board.task, {}).get("figures", {}).get(" ".join([board.data, *same_data]), [])
 
 
 def spread_cell(spread: Spread | None, seeds: int = 0, mark: Mark = "") -> Cell:
@@ -129,7 +127,7 @@ def layout(board: Board, only: Collection[str] = ()) -> Layout:
             cells = [*(value_cell(figure.get(name)) for name in shown), *blanks]
             lines.append(Line("", figure["model"], f"as reported in {figure['source']}", cells, "paper"))
     if any(line.kind == "paper" for line in lines):
-        notes.append(f"Reported figures come from other implementations. {papers()['caveats'][board.task]}")
+        notes.append(f"Reported figures come from other implementations. {papers()['tasks'][board.task]['caveat']}")
     headings = [f"{name} {board.metrics[name].arrow}".strip() for name in shown]
     return Layout(board.task, board.title, [*headings, *extras], lines, notes, board, shown)
 

@@ -47,6 +47,11 @@ class Rates(Group):
     betas: tuple[Fraction, Fraction] = (0.9, 0.999)
 
 
+def unit_slopes(slopes: Tensor, on_real: Tensor, on_fake: Tensor) -> Tensor:
+    """Gulrajani et al.'s penalty, for each slope."""
+    return (slopes - 1).square()
+
+
 @dataclass
 class Game:
     """Each method takes a real batch, and one or more fake ones of the same shape."""
@@ -59,6 +64,7 @@ class Game:
     batching: Batching = "together"
     scale: float = 1.0  # of the discriminator's loss
     clip: float | None = None  # of its gradient's length
+    penalty: Callable[[Tensor, Tensor, Tensor], Tensor] = unit_slopes  # under `wasserstein_gp`
 
     def __post_init__(self) -> None:
         self.objective: Objective | None = (
@@ -118,7 +124,7 @@ class Game:
         loss = self.scale * gap if self.scale != 1 else gap
         losses = {"wasserstein": -gap} if objective.lipschitz else {"discriminator": loss}
         if objective.lipschitz == "penalty":
-            losses["penalty"] = _mean(((squared_slopes() + 1e-12).sqrt() - 1).square(), present)
+            losses["penalty"] = _mean(self.penalty((squared_slopes() + 1e-12).sqrt(), on_real, on_fake), present)
             loss = loss + self.settings.penalty_weight * losses["penalty"]
         if naming is not None:
             losses["naming" if self.labelling.named else "extra"], loss = naming, loss + naming

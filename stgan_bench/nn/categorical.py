@@ -13,6 +13,13 @@ def _inverse_cdf(weights: Tensor) -> Tensor:
     return (totals < torch.rand_like(totals[:, :1]).clamp_min(1e-7) * totals[:, -1:]).sum(1)
 
 
+def drawn(chances: Tensor, count: int) -> Tensor:
+    """(B, classes) to (B, count), with replacement."""
+    totals = chances.cumsum(1)
+    levels = torch.rand(len(totals), count, device=totals.device) * totals[:, -1:]
+    return torch.searchsorted(totals, levels).clamp(max=totals.shape[1] - 1)
+
+
 class Categorical:
     """softmax(h Wᵀ + b). A block of classes is drawn, then a class in it: far cheaper than noise for every class."""
 

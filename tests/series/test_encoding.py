@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import MODELS, cli, own, tiny
+from support import MODELS, SUITED_DATA, cli, own, tiny
 
 import stgan_bench
 from stgan_bench.errors import UserError
@@ -63,7 +63,7 @@ def test_the_summary_says_what_was_found(stays, tmp_path):
     assert "vip" not in str(own(tmp_path, table).spec)
 
 
-@pytest.mark.parametrize("model", [name for name, task in MODELS if task == "series"])
+@pytest.mark.parametrize("model", [name for name, task in MODELS if task == "series" and name not in SUITED_DATA])
 def test_every_model_gives_every_column_back(model, tmp_path):
     table = example.wards(60).groupby("id").head(14).assign(fed=lambda t: t.pulse % 2 == 0)
     samples = trained(tmp_path, table, model, briefly(model) | {"metrics": ["distance"]}).sample(30, seed=0)

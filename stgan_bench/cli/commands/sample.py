@@ -4,7 +4,7 @@ from pathlib import Path
 from pydantic import PositiveFloat, PositiveInt
 
 from stgan_bench.cli import display
-from stgan_bench.config import compose
+from stgan_bench.config import catalogue, compose
 from stgan_bench.errors import UserError
 from stgan_bench.runner.config import Folder, Machine, Seed, check
 
@@ -19,6 +19,7 @@ class SampleConfig(Machine):
     clip: bool | None
     where: dict[str, str | float | bool] | None
     missing: bool | None
+    visited: bool | None
     draws: bool | None
     threshold: PositiveFloat | None
     start: str | None
@@ -40,8 +41,10 @@ def run(overrides: Sequence[str]) -> None:
     from stgan_bench.runner.folder import RunFolder
 
     conditions = config.model_dump(exclude={"run", "n", "out", "overwrite", "seed", *Machine.model_fields})
+    folder = RunFolder.open(config.run)
     with display.showing_progress():
-        request = stored.export(
-            RunFolder.open(config.run), config.n, out, config.seed, config, config.overwrite, **conditions
-        )
-    display.say(f"Wrote {request.n:,} sample{'s' * (request.n > 1)} to {out}")
+        request = stored.export(folder, config.n, out, config.seed, config, config.overwrite, **conditions)
+    samples = f"{request.n:,} sample{'s' * (request.n > 1)}"
+    display.say(
+        f"Wrote {catalogue.entry('task', folder.read_config().data['_task_']).get('_writes_', samples)} to {out}"
+    )

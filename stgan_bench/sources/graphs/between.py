@@ -30,9 +30,9 @@ def read(path: Path, places: Sequence[str]) -> sparse.csr_array:
         else Table(path, Dialect(), known=HEADINGS)
     )
     network = own.read(path, [], Dialect(), False) if table is None else _from_table(table, path, places)
-    weights = np.ones(len(network.pairs)) if network.weights is None else np.nan_to_num(network.weights)
-    if (weights < 0).any():
-        raise UserError(f"{path.name} has negative weights, and a graph between places cannot.")
+    weights = np.ones(len(network.pairs)) if network.weights is None else network.weights
+    if not (weights >= 0).all():
+        raise UserError(f"{path.name} has negative or empty weights, and a graph between places cannot.")
     member = _members(network.names.tolist(), places, path)
     linked = member.T @ sparse.coo_array((weights, network.pairs.T), (len(network.names),) * 2) @ member
     return sparse.csr_array(linked.maximum(linked.T))
@@ -63,7 +63,7 @@ def _from_table(table: Table, path: Path, places: Sequence[str]) -> Network:
     ends = [name for name in table.columns if name != distance] if distance and len(table.columns) == 3 else []
     network = own.read(path, ends, Dialect(), False)
     if distance:
-        network.weights = _closeness(table.numbers(rows[distance]))
+        network.weights = _closeness(edges.weights_in(table, rows[distance]))
     elif network.weights is None and len(table.columns) == 3:
         raise UserError(f"{table.name} has a third column. Name it weight or distance in a header.")
     return network
@@ -81,7 +81,7 @@ def _members(nodes: list[str], places: Sequence[str], path: Path) -> sparse.csr_
 
 
 def _closeness(distances: NDArray) -> NDArray:
-    return np.exp(-np.square(distances) / (np.nanmean(np.square(distances)) or 1))
+    return np.exp(-np.square(distances) / (np.mean(np.square(distances)) or 1))
 
 
 def _nearest(table: Table) -> Network:

@@ -73,6 +73,9 @@ class Timeline(Source):
     graph: NDArray | None = None  # (D, D): how the features are linked, where they are places
     daily_edges: NDArray | None = None  # (E, 3): a row, and two features that are linked in it
     origin: Origin | None = None
+    roles: NDArray | None = None  # each row's split, where the source has one of its own
+    people: NDArray | None = None  # each id's, where one person has many, as a patient has heartbeats
+    rate: float | None = None  # steps in a second, of a signal
 
     @classmethod
     def of(cls, sequences: Sequence[NDArray], names: Sequence[str] = (), **fields: Any) -> Timeline:

@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from stgan_bench.errors import UserError
 from stgan_bench.io.dialect import Dialect, Names
 from stgan_bench.io.download import PublicFile
+from stgan_bench.io.files import File
 from stgan_bench.sources.timelines import USUAL_WINDOW, Calendar, Timeline
 
 type Sequences = Annotated[int, Field(ge=100)]
@@ -75,3 +76,16 @@ def published_table(file: PublicFile, missing: Names, window: int | None = None)
     from stgan_bench.sources.timelines.roles import Roles
 
     return tables.timeline([Table(file.fetch(), Dialect(missing=missing))], Roles(), window)
+
+
+def eeg_segments(files: dict[str, PublicFile], window: Annotated[int, Field(ge=2, le=4097)]) -> Timeline:
+    """Bonn's segments, each an id that is labelled by its archive, and cut into windows that do not overlap."""
+    segments, labels = [], []
+    for label, file in files.items():
+        for member in File(file.fetch()).members():
+            with member.open() as lines:
+                segments.append(np.array(lines.read().split(), np.float64))
+            labels.append(label)
+    count = len(segments[0]) // window
+    rows, owners = np.array(segments)[:, : count * window].reshape(-1, 1), np.arange(len(segments)).repeat(count)
+    return Timeline(rows, ["microvolts"], np.full(len(owners), window), owners, np.array(labels), rate=173.61)

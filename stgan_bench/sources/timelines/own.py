@@ -13,13 +13,15 @@ from stgan_bench.io.atomic import reading
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.files import table_files
 from stgan_bench.io.table import Table
-from stgan_bench.sources.timelines import Timeline, archives, tables
+from stgan_bench.sources.timelines import Timeline, archives, heartbeats, tables
 from stgan_bench.sources.timelines.roles import Roles
 
 
 def read(path: Path, roles: Roles, dialect: Dialect, array: str | None = None, window: int | None = None) -> Timeline:
     if is_array_file(path):
         timeline = _from_array(path, array, roles.label)
+    elif headers := heartbeats.headers_at(path):
+        timeline = heartbeats.own(headers, roles.features, whole=roles.rows == "steps")
     else:
         files, passed_over = table_files(path)
         if all(file.suffix in archives.SUFFIXES for file in files):

@@ -17,14 +17,13 @@ NORMAL_PARTS = 8  # each is then about as long as an experiment
 @dataclass(kw_only=True)
 class Masked(Timeline):
     hidden: NDArray  # (R, D)
-    roles: NDArray  # of each row
 
 
 def air_stations(file: PublicFile, masked_file: PublicFile) -> Masked:
     whole, masked = published_table(file, []), published_table(masked_file, [])
     month = pd.DatetimeIndex(whole.shown_times()).month
-    roles = 2 * month.isin(TEST_MONTHS) + month.isin(VALIDATION_MONTHS)
-    return Masked(**vars(whole), hidden=np.isnan(masked.rows) & ~np.isnan(whole.rows), roles=roles)
+    whole.roles = 2 * month.isin(TEST_MONTHS) + month.isin(VALIDATION_MONTHS)
+    return Masked(**vars(whole), hidden=np.isnan(masked.rows) & ~np.isnan(whole.rows))
 
 
 def pump_rig(files: dict[str, PublicFile]) -> Timeline:

@@ -54,8 +54,7 @@ class Anomalies(Task[FaultData, NDArray]):
     def export(self, model: Model, spec: WatchSpec, request: Alarms) -> None:
         from stgan_bench.sources.timelines import own
 
-        assert request.source
-        source = own.read_like(request.reading, request.input) if request.input else request.source()
+        source = request.given(own.read_like)
         write_alarms(model, spec, source, request)
 
     @override

@@ -53,10 +53,10 @@ class GapData(Dataset):
         self.shape: Shape = (
             "blocks" if settings.hide == "like_gaps" and not missing[:, targets].any() else settings.hide
         )
+        self.roles = _roles(source) if source.roles is None else source.roles
         if isinstance(source, Masked) and settings.hide == "like_gaps":
-            self.roles, self.hidden = source.roles, source.hidden
+            self.hidden = source.hidden
         else:
-            self.roles = source.roles if isinstance(source, Masked) else _roles(source)
             self.hidden = self._hidden(missing, is_target)
         self.scored = {
             split: self.hidden & is_target & (self.roles == SPLITS.index(split))[:, None] for split in SPLITS

@@ -55,8 +55,7 @@ class Imputation(Task[GapData, Any]):
     def export(self, model: Model, spec: FillSpec, request: Forecast) -> None:
         from stgan_bench.sources.timelines import own
 
-        assert request.source
-        source = own.read_like(request.reading, request.input) if request.input else request.source()
+        source = request.given(own.read_like)
         write_filled(model, spec, source, request)
 
     @override

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, override
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PositiveFloat
 
 from stgan_bench.contracts import SPLITS, Dataset, Split, Trial
 from stgan_bench.errors import UserError
@@ -19,8 +19,9 @@ from stgan_bench.nn.gaps import interpolated
 from stgan_bench.nn.settings import Fraction
 from stgan_bench.nn.subset import some
 from stgan_bench.sources.splits import CYCLE, by_id, by_stretch
-from stgan_bench.sources.timelines import Timeline
+from stgan_bench.sources.timelines import Calendar, Timeline
 from stgan_bench.tasks.series import lengths
+from stgan_bench.tasks.series.days import whole_days
 from stgan_bench.tasks.series.encoding import Sequences
 from stgan_bench.tasks.series.encoding.categories import OTHER
 from stgan_bench.tasks.series.outline import RECORDS
@@ -36,6 +37,8 @@ DROP_SEED = 56789  # GT-GAN's
 
 class Cutting(BaseModel):
     window: Annotated[int, Field(ge=2)] | None = None  # by default 24, or the sequences' own length
+    whole_days: bool = False
+    rate: PositiveFloat | None = None  # steps in a second
     holdout: bool = True
     split: Annotated[int, Field(ge=0, lt=20)] = 0  # shifts the cycle by half stretches
     drop: Fraction = 0.0  # the share of time steps hidden from the model
@@ -53,6 +56,8 @@ class SeriesData(Dataset):
     """
 
     def __init__(self, source: Timeline, cutting: Cutting) -> None:
+        source = whole_days(source, cutting.window) if cutting.whole_days else source
+        self.rate = cutting.rate or source.rate or _rate_of(source.calendar)
         self.cutting, self.own, self.true_lengths = cutting, source.own, source.lengths
         whole = lengths.window_for(source, cutting.window) if cutting.encode else None
         self.window = window = whole or cutting.window or source.window
@@ -78,7 +83,11 @@ class SeriesData(Dataset):
         self.longest = np.zeros(self.owner.max() + 1, int)  # each id's longest piece
         np.maximum.at(self.longest, self.owner[np.cumsum(sizes) - 1], sizes)
         self.whole_ids = (self.longest >= window).sum() >= len(CYCLE)  # there are enough to deal them out
-        if self.whole_ids:
+        if source.roles is not None:
+            if cutting.split or window != source.window:
+                raise UserError(f"This data has a split of its own, and windows of {source.window} steps.")
+            role = source.roles
+        elif self.whole_ids:
             role = by_id(*[self.label][: len(self.label)], self.longest < window, shift=cutting.split)[self.owner]
         else:
             role = by_stretch(len(self.rows), WINDOWS_PER_STRETCH * window, cutting.split)
@@ -127,10 +136,12 @@ class SeriesData(Dataset):
             None if layout.dated else training.dates,
             training.memory,
             training.encoded.encoding if training.encoded else None,
+            whole_days=self.cutting.whole_days,
             gaps_may_be_filled=self.cutting.encode and not self.cutting.drop,
         )
         places = (part.astype(np.int64) for part in (self.label, *self.starts.values()))
-        self.values_hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places)
+        rate = filter(None, [self.cutting.rate])
+        self.values_hash = digest(np.nan_to_num(self.rows), np.isnan(self.seen), window, self.names, *places, *rate)
 
     def _within(self, starts: NDArray) -> NDArray:
         """Which rows lie in these windows."""
@@ -309,6 +320,11 @@ class SeriesData(Dataset):
 
 
 type SeriesTrial = Trial[SeriesData, NDArray]  # samples are (N, T, D), in real units
+
+
+def _rate_of(calendar: Calendar | None) -> float | None:
+    """A series with several steps in a second is a signal."""
+    return 1 / calendar.step if calendar and calendar.dated and calendar.step and calendar.step < 1 else None
 
 
 def _with_common_labels(source: Timeline) -> Timeline:

@@ -15,6 +15,16 @@ WEEK, YEAR = 7 * DAY, 365.2425 * DAY
 KNOTS, HARMONICS = 101, 24
 
 
+def weekdays(times: NDArray) -> NDArray:
+    """From Monday as 0. The clock starts on a Thursday."""
+    return (times // DAY + 3).astype(np.int64) % 7
+
+
+def months(times: NDArray) -> NDArray:
+    """From January as 0."""
+    return times.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64) % 12
+
+
 @dataclass(frozen=True)
 class Dates:
     """A cycle counts only if the data covers it: three days, three weeks, or most of a year."""
@@ -27,6 +37,7 @@ class Dates:
     hours: tuple[float, ...]  # and of their times of day
     spacing: float  # all starts lie so far apart, or a multiple of that,
     phase: float  # from this one
+    closed: tuple[int, ...] = ()  # the weekdays on which no day starts, from Monday as 0
 
     @classmethod
     def of(cls, starts: NDArray, records: NDArray, step: float, window: int) -> Dates | None:
@@ -40,7 +51,8 @@ class Dates:
         spacing = float(np.gcd.reduce(ticks - ticks[0]) / 1e6) or step
         picked = np.linspace(0, len(days) - 1, KNOTS).astype(int)
         knots = tuple(days[picked].tolist()), tuple(hours[picked].tolist())
-        return cls(step, int(daily), weekly, yearly, *knots, spacing, float(starts[0] % spacing))
+        closed = tuple(np.setdiff1d(range(7), weekdays(starts)).tolist()) if weekly and spacing == DAY else ()
+        return cls(step, int(daily), weekly, yearly, *knots, spacing, float(starts[0] % spacing), closed)
 
     @property
     def size(self) -> int:
@@ -50,7 +62,10 @@ class Dates:
         """When `n` windows start, spread as the training windows are."""
         levels, places = np.linspace(0, 1, KNOTS), torch.rand(2, n).numpy()
         start = np.interp(places[0], levels, self.days).round() * DAY + np.interp(places[1], levels, self.hours)
-        return self.phase + ((start - self.phase) / self.spacing).round() * self.spacing
+        start = self.phase + ((start - self.phase) / self.spacing).round() * self.spacing
+        if (closed := np.isin(weekdays(start), self.closed)).any():
+            start[closed] = self.draw(int(closed.sum()))
+        return start
 
     def times(self, starts: Tensor, steps: int) -> Tensor:
         return starts[:, None] + self.step * torch.arange(steps, device=starts.device, dtype=torch.float64)

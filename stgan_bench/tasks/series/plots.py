@@ -9,18 +9,20 @@ import torch
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from stgan_bench.contracts import Breakdown, Plot
+from stgan_bench.contracts import Breakdown, Plot, Trial
 from stgan_bench.figures import GENERATED, REAL, grid, legend
 from stgan_bench.figures.labels import labels, spread
 from stgan_bench.nn.subset import some
-from stgan_bench.tasks.series import table_plots
+from stgan_bench.tasks.series import profile_plots, table_plots
 from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.encoding import Sequences
+from stgan_bench.tasks.series.metrics.classes import each_rare_class
 from stgan_bench.tasks.series.metrics.distances import Summary, _reference, lagged_correlations, wasserstein
 from stgan_bench.tasks.series.metrics.neighbours import nearest_training
 from stgan_bench.tasks.series.metrics.statistics import autocorrelation
 
 WINDOWS, EMBEDDED, EXAMPLES = 2000, 300, 8
+CPU = torch.device("cpu")
 
 
 def _numbers(stored: NDArray | Sequences) -> NDArray:
@@ -36,7 +38,8 @@ def plots(data: SeriesData, stored: NDArray | Sequences) -> Iterator[Plot]:
     gaps = " Real data's gaps stay gaps, and the scored samples share them." * data.has_gaps
     filled = " As in the scores, gaps are bridged with straight lines in both." * data.has_gaps
     yield _remarked(_examples(measured, generated, names), gaps)
-    yield from table_plots.plots(data, stored) if isinstance(stored, dict) else ()
+    yield from profile_plots.plots(Trial.of(data, stored, "test", CPU), names)
+    yield from table_plots.plots(data, stored) if data.spec.encoding and isinstance(stored, dict) else ()
     yield _remarked(_embeddings(*standardised), filled)
     # A bar in a tail may be one record.
     yield replace(_densities(measured, generated, names), shows_real_records=data.own)
@@ -58,6 +61,9 @@ def breakdowns(data: SeriesData, stored: NDArray | Sequences) -> Iterator[Breakd
     }
     distance = np.mean([(scores[name] + 1e-4) / (real[name] + 1e-4) for name in scores], 0)
     yield Breakdown("column", [column.name for column in data.spec.columns], {"distance": distance} | scores)
+    rare, of_each = each_rare_class(Trial.of(data, stored, "test", CPU))
+    if rare:
+        yield Breakdown("rare class", rare, of_each)
 
 
 def glance(panel: Axes, data: SeriesData, stored: NDArray | Sequences | None) -> None:
@@ -159,7 +165,7 @@ def _correlations(real: NDArray, fake: NDArray, names: list[str]) -> Plot:
 
 def _neighbours(data: SeriesData, samples: NDArray, names: list[str]) -> Plot:
     fake = _with_gaps(data, samples, 100)
-    starts, ratios = nearest_training(data, some(samples, 100), torch.device("cpu"))
+    starts, ratios = nearest_training(data, some(samples, 100), CPU)
     picks = np.argsort(ratios)[[0, len(fake) // 2, -1]]
     shown, remark = spread(names, 4)
     figure, panels = grid(3 * len(shown), columns=len(shown) if len(shown) > 1 else 3, height=1.7)

@@ -64,13 +64,18 @@ class Sampler:
                     + ("model=flow can be asked for values." if self.fixed.values else "Drop one with data.rules.")
                 )
 
-    def _draw(self, n: int, labels: NDArray | None) -> tuple[Sequences, NDArray]:
+    def variants(self, originals: NDArray) -> NDArray:
+        """One of each of these training windows."""
+        parts = np.array_split(originals, len(originals) // self.chunk + 1)
+        return np.concatenate([self._draw(len(part), None, part)[0]["samples"] for part in parts])
+
+    def _draw(self, n: int, labels: NDArray | None, originals: NDArray | None = None) -> tuple[Sequences, NDArray]:
         spec, model, starts = self.spec, self.model, None
         if model.can.calendar and spec.dates:
             starts = spec.dates.draw(n) if self.start is None else np.full(n, self.start)
         known = self.fixed.known(n, spec) if model.can.fills else None
         times = None if self.times is None else np.array(self.times, np.float32)
-        asked = Conditions(*map(self._tensor, (labels, times, starts, known)))
+        asked = Conditions(*map(self._tensor, (labels, times, starts, known, originals)))
         encoded = sampled(model, n, asked, (len(self.times) if self.times else spec.window, spec.encoded.features))
         return self._decoded(encoded, labels, starts), encoded
 

@@ -12,7 +12,7 @@ from stgan_bench.tasks.series import files, verdict
 from stgan_bench.tasks.series.data import SeriesData
 from stgan_bench.tasks.series.encoding import Sequences
 from stgan_bench.tasks.series.export import SeriesExport, export
-from stgan_bench.tasks.series.metrics import METRICS, long
+from stgan_bench.tasks.series.metrics import METRICS, classes, long
 from stgan_bench.tasks.series.metrics.distances import LIMITS
 from stgan_bench.tasks.series.sampling import Sampler, joined, picked
 from stgan_bench.tasks.series.windows import SeriesSpec
@@ -46,9 +46,10 @@ class Series(Task[SeriesData, Any]):
             ranks = np.argsort(np.argsort(data.true_lengths[data.piece[starts]], kind="stable"))
             drawn = picked(drawn, np.argsort(drawn["lengths"], kind="stable")[ranks])
         drawn["samples"] = data.for_scoring(split).as_observed(drawn["samples"])
-        if not encoding:
-            return drawn["samples"]
-        if split == "test" and model.can.any_length:
+        drawn = drawn if encoding else {"samples": drawn["samples"]}
+        if model.can.varies and data.spec.labels:
+            drawn["variants"] = Sampler(model, data.spec).variants(classes.few_labelled(data).repeat(classes.ADDED))
+        if encoding and split == "test" and model.can.any_length:
             count, steps, start = long.extent(data)
             drawn["long"] = Sampler(model, data.spec, start=start).long(count, steps)["samples"]
         return drawn if len(drawn) > 1 else drawn["samples"]

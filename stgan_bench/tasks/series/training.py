@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from stgan_bench.io.text import listed
+from stgan_bench.sources.splits import CYCLE
 from stgan_bench.tasks.series import lengths
 from stgan_bench.tasks.series.column import Measured
 from stgan_bench.tasks.series.dates import WEEK, Dates
@@ -28,6 +29,8 @@ class Training:
         self.data, cutting, source = data, data.cutting, data.source
         self.blurred = data.own and not cutting.exact_bounds
         self.records = data.owner if data.whole_ids else np.arange(len(data.rows))  # that each row belongs to
+        if source.people is not None:
+            self.records = source.people[data.owner]
         chosen = data.is_train & data.unpadded
         records = self.records[chosen]
         self.features = [
@@ -47,7 +50,9 @@ class Training:
     @property
     def exposes(self) -> bool:
         """Whether what is kept of the data gives single records away."""
-        rare_label = len(self.data.label) > 0 and np.bincount(self.data.label).min() < RECORDS
+        label, people = self.data.label, self.data.source.people
+        holders = np.unique([label, people], axis=1)[0] if len(label) and people is not None else label
+        rare_label = len(label) > 0 and np.bincount(holders).min() < RECORDS
         return bool(self._has_few_ids or rare_label or any(each.exposes for each in (*self.features, *self.channels)))
 
     @property
@@ -57,6 +62,8 @@ class Training:
 
     @property
     def _has_few_ids(self) -> bool:
+        if (people := self.data.source.people) is not None:
+            return len(np.unique(people)) < len(CYCLE)
         return len(self.data.longest) > 1 and not self.data.whole_ids
 
     @property

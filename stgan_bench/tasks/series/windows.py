@@ -28,6 +28,7 @@ class SeriesSpec:
     memory: int = 0  # over so many steps the data shows how a series goes on; 0 if it has only single windows
     encoding: Encoding | None = None  # between the table and the model, unless that reads the columns as they are
     gaps_may_be_filled: bool = False  # for a model that takes none
+    whole_days: bool = False  # each window is one, from midnight
 
     @property
     def encoded(self) -> SeriesSpec:
@@ -58,6 +59,7 @@ class Conditions(NamedTuple):
     times: Tensor | None = None  # in steps, from 0 to T − 1
     starts: Tensor | None = None  # (n,): the date of each one's first step, in seconds
     known: Tensor | None = None  # (n, T, D): the values that it is to have, and NaN elsewhere
+    originals: Tensor | None = None  # (n,): the training window that each is to be a variant of
 
 
 class Labelled(NamedTuple):

@@ -12,6 +12,7 @@ from stgan_bench import events
 from stgan_bench.contracts import Scores
 from stgan_bench.nn.descent import descend
 from stgan_bench.tasks.series.data import SeriesTrial
+from stgan_bench.tasks.series.metrics.judges import judged
 
 WIDTH, BLOCKS, OUTPUT, BATCH, REPEATS = 64, 10, 320, 8, 5
 
@@ -101,9 +102,7 @@ def frechet(a: NDArray, b: NDArray) -> float:
 
 
 def context_fid(trial: SeriesTrial) -> Scores:
-    sets = [
-        torch.as_tensor(trial.data.unit(x), device=trial.device) for x in (trial.data.windows("train"), trial.samples)
-    ]
+    sets = [judged(trial, x) for x in (trial.data.windows("train"), trial.samples)]
     scores = []
     for _ in events.counted("context_fid", REPEATS):
         encoder = _train(sets[0])

@@ -43,12 +43,17 @@ def detection(trial: SeriesTrial) -> Scores:
     return {"detection": (is_real(unseen_real).mean() - is_real(unseen_fake).mean()) / 2}
 
 
+def labels_of(trial: SeriesTrial) -> NDArray:
+    """Unless the samples have labels of their own, sample k has that of the k-th scored training window."""
+    asked = np.resize(trial.data.labels_at(trial.data.scored_starts("train")), len(trial.samples))
+    return trial.beside.get("labels", asked)
+
+
 def label_accuracy(trial: SeriesTrial) -> Scores:
-    """Train on synthetic, test on real, as classification. A model's sample k has the k-th training window's label."""
+    """Train on synthetic, test on real, as classification."""
     data = trial.data
     if not data.spec.labels:
         return {}
-    asked = data.labels_at(data.scored_starts("train"))[: len(trial.samples)]
-    label = _classifier(summaries(data.standardised(trial.samples)), trial.beside.get("labels", asked))
+    label = _classifier(summaries(data.standardised(trial.samples)), labels_of(trial))
     starts = data.scored_starts(trial.split)
     return {"tstr_accuracy": (label(summaries(data.standardised(data.at(starts)))) == data.labels_at(starts)).mean()}

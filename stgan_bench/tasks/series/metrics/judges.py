@@ -18,6 +18,7 @@ from stgan_bench.tasks.series.data import SeriesTrial
 
 JUDGES, BATCH = 10, 128
 CLASSIFIER_STEPS, FORECASTER_STEPS = 2000, 5000
+LONGEST, SHOWN = 256, 96  # steps
 
 
 class Judges(nn.Module):
@@ -52,8 +53,10 @@ def _gather(windows: Tensor, index: Tensor) -> Tensor:
     return windows.index_select(0, index.flatten()).unflatten(0, index.shape).permute(2, 0, 1, 3).contiguous().mT
 
 
-def _unit(trial: SeriesTrial, windows: NDArray) -> Tensor:
-    return torch.as_tensor(trial.data.unit(windows), device=trial.device)
+def judged(trial: SeriesTrial, windows: NDArray) -> Tensor:
+    """On the [0, 1] scale. Only the end of a very long window is shown, since each step adds to the training time."""
+    shown = windows[:, -SHOWN:] if windows.shape[1] > LONGEST else windows
+    return torch.as_tensor(trial.data.unit(shown), device=trial.device)
 
 
 def classifier_scores(real: Tensor, fake: Tensor, steps: int = CLASSIFIER_STEPS, narrowing: int = 2) -> Tensor:
@@ -82,7 +85,7 @@ def classifier_scores(real: Tensor, fake: Tensor, steps: int = CLASSIFIER_STEPS,
 
 def _real_and_fake(trial: SeriesTrial) -> tuple[Tensor, Tensor]:
     real = trial.data.windows("train", len(trial.samples))
-    return _unit(trial, real), _unit(trial, some(trial.samples, len(real)))
+    return judged(trial, real), judged(trial, some(trial.samples, len(real)))
 
 
 def discriminative(trial: SeriesTrial) -> Scores:
@@ -121,16 +124,16 @@ def predictive(trial: SeriesTrial) -> Scores:
     """The last feature from the others. With one feature there are no others, and no score."""
     if trial.data.spec.features == 1:
         return {}
-    error = _forecaster("predictive", _unit(trial, trial.samples), slice(-1), slice(-1, None))
-    return {"predictive": error(_unit(trial, trial.data.windows("train")))}
+    error = _forecaster("predictive", judged(trial, trial.samples), slice(-1), slice(-1, None))
+    return {"predictive": error(judged(trial, trial.data.windows("train")))}
 
 
 def trained_on_samples(trial: SeriesTrial) -> Scores:
-    error = _forecaster("predictive_all", _unit(trial, trial.samples), slice(None), slice(None))
-    scores = {"predictive_all": error(_unit(trial, trial.data.windows("train")))}
-    return scores | ({"tstr": error(_unit(trial, trial.data.windows("test")))} if trial.data.split["test"] else {})
+    error = _forecaster("predictive_all", judged(trial, trial.samples), slice(None), slice(None))
+    scores = {"predictive_all": error(judged(trial, trial.data.windows("train")))}
+    return scores | ({"tstr": error(judged(trial, trial.data.windows("test")))} if trial.data.split["test"] else {})
 
 
 def trained_on_real(trial: SeriesTrial) -> Scores:
-    error = _forecaster("trts", _unit(trial, trial.data.windows("train")), slice(None), slice(None))
-    return {"trts": error(_unit(trial, trial.samples))}
+    error = _forecaster("trts", judged(trial, trial.data.windows("train")), slice(None), slice(None))
+    return {"trts": error(judged(trial, trial.samples))}

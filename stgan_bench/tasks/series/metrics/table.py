@@ -13,7 +13,7 @@ def _both(trial: SeriesTrial) -> tuple[Sequences, Sequences]:
     return dict(trial.beside), trial.data.sequences(trial.data.scored_starts(trial.split))
 
 
-def _total_variation(pair: list[NDArray], size: int) -> float:
+def total_variation(pair: list[NDArray], size: int) -> float:
     shares = [np.bincount(codes, minlength=size) / max(len(codes), 1) for codes in pair]
     return float(np.abs(shares[0] - shares[1]).sum() / 2)
 
@@ -34,7 +34,7 @@ def categories(trial: SeriesTrial) -> Scores:
             for x, values, count in zip(now, numbers, counts, strict=True)
         ]
         relation = np.sqrt(np.average(np.square(means[0] - means[1]).mean(0), weights=counts[1]))
-        gaps.append([_total_variation(now, size), _total_variation(pairs, size**2), relation])
+        gaps.append([total_variation(now, size), total_variation(pairs, size**2), relation])
     return dict(zip(("category_shares", "category_transitions", "category_relation"), np.mean(gaps, 0), strict=True))
 
 

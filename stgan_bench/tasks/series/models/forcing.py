@@ -18,10 +18,10 @@ from stgan_bench.contracts import Losses, Phase, Schedule, Update
 from stgan_bench.nn.adversary import Adversary, Game
 from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.gaps import with_gaps_of
+from stgan_bench.nn.mixture import Mixture
 from stgan_bench.nn.recurrent import BothWays
 from stgan_bench.nn.stepwise import GAP_CELLS, Cell, Stepwise
 from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
-from stgan_bench.tasks.series.models.mixture import Mixture
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
 TEACHES_ABOVE, RESTS_ABOVE = 0.75, 0.99  # the professor's accuracy

@@ -88,22 +88,38 @@ class SeriesGAN[Settings: GANSettings](SeriesModel):
         """A real or a fake batch as the discriminator reads it: centred, and with the real one's gaps."""
         return self.centre(with_gaps_of(real.x, x) if self.gaps else x)
 
+    def pair(self, real: Labelled) -> tuple[Tensor, Tensor]:
+        return self.centre(real.x), self.shown(self.fake(real.label), real)
+
     def usual_updates(
         self, train: Windows, game: Game, judge: Judge, generator: torch.optim.Optimizer, steps: int
     ) -> list[Update]:
-        """So many steps of the discriminator, and then one of the generator, each on a batch of its own."""
+        return alternating(self.labelled_batches(train), self.pair, game, judge, generator, steps)
 
-        def train_discriminator(real: Labelled) -> Losses:
-            with torch.no_grad():
-                fake = self.shown(self.fake(real.label), real)
-            return game.train_discriminator(judge, self.centre(real.x), fake, labels=real.label)
 
-        def train_generator(real: Labelled) -> Losses:
-            loss = game.generator_loss(
-                judge, self.centre(real.x), self.shown(self.fake(real.label), real), labels=real.label
-            )
-            descend(generator, loss)
-            return {"generator": loss}
+def alternating(
+    draw: Callable[[], Labelled],
+    pair: Callable[[Labelled], tuple[Tensor, Tensor]],
+    game: Game,
+    judge: Judge,
+    generator: torch.optim.Optimizer,
+    steps: int,
+    extra: Callable[[Labelled, Tensor], Losses] = lambda real, fake: {},
+) -> list[Update]:
+    """So many steps of the discriminator, and then one of the generator, each on a batch of its own.
 
-        draw = self.labelled_batches(train)
-        return [Update(train_discriminator, draw, steps), Update(train_generator, draw)]
+    `pair` gives a real and a fake batch as the discriminator reads them, and `extra` the generator's further losses.
+    """
+
+    def train_discriminator(batch: Labelled) -> Losses:
+        with torch.no_grad():
+            real, fake = pair(batch)
+        return game.train_discriminator(judge, real, fake, labels=batch.label)
+
+    def train_generator(batch: Labelled) -> Losses:
+        real, fake = pair(batch)
+        loss, others = game.generator_loss(judge, real, fake, labels=batch.label), extra(batch, fake)
+        descend(generator, sum(others.values(), loss))
+        return {"generator": loss, **others}
+
+    return [Update(train_discriminator, draw, steps), Update(train_generator, draw)]

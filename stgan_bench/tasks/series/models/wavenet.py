@@ -15,8 +15,8 @@ from torch import Tensor, nn
 from stgan_bench.contracts import Losses, Phase, Schedule, Update
 from stgan_bench.nn.descent import adam, descend
 from stgan_bench.nn.fast.tanh import tanh
+from stgan_bench.nn.mixture import Mixture
 from stgan_bench.tasks.series.models.base import Scaling, SeriesModel
-from stgan_bench.tasks.series.models.mixture import Mixture
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
 
 

@@ -1,0 +1,1 @@
+"""Generating chains of visits: a week of where a person goes, and when."""

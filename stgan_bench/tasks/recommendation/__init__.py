@@ -1,0 +1,1 @@
+"""Ranking places for a user and a recent history."""
