@@ -203,7 +203,7 @@ def test_published_rows_stand_labelled_beside_a_users_own_on_the_same_split(tmp_
 @pytest.mark.parametrize("page", results.PAGES, ids=lambda page: page.name)
 def test_the_manuals_tables_are_those_of_the_published_records(page):
     text = page.read_text(encoding="utf-8")
-    stale = text.replace("| stocks |", "| shares |")
+    stale = text.replace("-->\n| ", "-->\n| stale ")
     assert stale != text
     assert results.current(stale) == text, "run scripts/results.py"
 

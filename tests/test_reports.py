@@ -22,7 +22,8 @@ TASKS = list(catalogue.options("task"))
 
 
 def baseline(task, index=0):
-    return catalogue.entry("task", task)["_baselines_"][index]
+    names = catalogue.entry("task", task)["_baselines_"]
+    return (names if len(names) > 1 else ["replay", *names])[index]
 
 
 def drawn(figure):

@@ -66,7 +66,9 @@ class Weeks:
         return len(self.first)
 
     def __getitem__(self, split: Split) -> Weeks:
-        chosen = self.role == SPLITS.index(split)
+        return self.only(self.role == SPLITS.index(split))
+
+    def only(self, chosen: NDArray) -> Weeks:
         return Weeks(self.source, self.first[chosen], self.length[chosen], self.role[chosen])
 
     @cached_property

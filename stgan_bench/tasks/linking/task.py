@@ -31,7 +31,7 @@ def likeliest(model: Model, spec: LinkingSpec, weeks: Weeks, top: int) -> tuple[
 def _shuffled(weeks: Weeks) -> tuple[Weeks, NDArray]:
     """As `test.csv` has them, and where each came from. Sorted by user, they would give the answers away."""
     order = np.random.default_rng(0).permutation(len(weeks))
-    return Weeks(weeks.source, weeks.first[order], weeks.length[order], weeks.role[order]), order
+    return weeks.only(order), order
 
 
 class Linking(Task[WeekData, NDArray]):

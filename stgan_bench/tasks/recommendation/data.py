@@ -13,10 +13,12 @@ from torch import Tensor
 from stgan_bench.contracts import Dataset, Split, Trial
 from stgan_bench.errors import UserError
 from stgan_bench.nn.settings import Fraction
+from stgan_bench.nn.subset import some
 from stgan_bench.sources.checkins import Checkins
 from stgan_bench.sources.checkins.weeks import Weeks
 
 PAST, AHEAD, TOP = 512, 5, 10  # visits that a model is shown; visits that it is asked for; places that are scored
+QUESTIONS = 2000  # of each kind, since each one scores every place
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,14 @@ class VisitData(Dataset):
         if any(self.split[split] and (weeks[split].length < 2).all() for split in ("validation", "test")):
             raise UserError("No held-out week has two visits, so there is nothing to continue.")
 
+    def asked(self, split: Split) -> Weeks:
+        """The held-out weeks whose ends are to be predicted."""
+        return self.weeks[split].only(some(np.flatnonzero(self.weeks[split].length >= 2), QUESTIONS))
+
     def _next_visits(self, split: Split) -> Questions:
         """For each held-out week: its last visits, after the user's training visits and the week's other ones."""
-        weeks, none = self.weeks[split], len(self.known)
-        user, first, length = (part[weeks.length >= 2] for part in (weeks.user, weeks.first, weeks.length))
+        weeks, none = self.asked(split), len(self.known)
+        user, first, length = weeks.user, weeks.first, weeks.length
         ahead = np.minimum(length // 2, AHEAD)[:, None]
         shown, step = length[:, None] - ahead, np.arange(PAST)
         earlier = np.take_along_axis(pasts(*self.training, user, none), (step + shown).clip(max=PAST - 1), 1)
@@ -108,10 +114,10 @@ class VisitData(Dataset):
         """For each user: the known places that the user first visits in the held-out weeks."""
         rows = self.weeks[split].rows
         new = (visited(self.weeks.source.user[rows], self.place[rows], *self.visited.shape) > self.visited).tocsr()
-        counts = np.diff(new.indptr)
-        user = np.flatnonzero(counts)
+        user = some(np.flatnonzero(np.diff(new.indptr)), QUESTIONS)
+        counts = np.diff(new[user].indptr)
         truth = np.full((len(user), counts.max(initial=1)), -1)
-        truth[np.arange(truth.shape[1]) < counts[user, None]] = new.indices
+        truth[np.arange(truth.shape[1]) < counts[:, None]] = new[user].indices
         return Questions(user, pasts(*self.training, user, len(self.known)), truth)
 
     @override

@@ -86,9 +86,7 @@ class Recommendation(Task[VisitData, Rankings]):
         """Rows of `week` and `place`, with each week's best place first."""
         from stgan_bench.sources.checkins.answers import read_lists
 
-        return {
-            "next": read_lists(path, "place", np.flatnonzero(data.weeks["test"].length >= 2), data.spec.places, TOP)
-        }
+        return {"next": read_lists(path, "place", np.arange(len(data.asked("test"))), data.spec.places, TOP)}
 
     @override
     def export(self, model: Model, spec: PlaceSpec, request: Recommend) -> None:
@@ -116,10 +114,8 @@ class Recommendation(Task[VisitData, Rankings]):
         from stgan_bench.io.export import write_table
 
         for split in filter(data.split.get, SPLITS):
-            weeks = data.weeks[split]
-            left = (weeks.length.cumsum().repeat(weeks.length) - np.arange(len(weeks.rows))) * (
-                weeks.length >= 2
-            ).repeat(weeks.length)
+            weeks = data.asked(split) if split == "test" else data.weeks[split]
+            left = weeks.length.cumsum().repeat(weeks.length) - np.arange(len(weeks.rows))
             shown = (left > np.minimum(weeks.length // 2, AHEAD).repeat(weeks.length)) | (split != "test")
             write_table(folder / f"{split}.csv", [{name: cells[shown] for name, cells in weeks.table().items()}])
 

@@ -29,7 +29,8 @@ class SharedPlaces(Model):
     def sample(self, n: int, context: Visits) -> Tensor:
         visits = torch.zeros(len(context.place), self.places + 1, device=self.device)
         visits.scatter_add_(1, context.place, context.present.float())
-        return visits.new_zeros(len(visits), self.users).index_add_(1, self.pairs[0], visits[:, self.pairs[1]])
+        user, place = self.pairs[:, visits.any(0)[self.pairs[1]]]
+        return visits.new_zeros(self.users, len(visits)).index_add_(0, user, visits.T.contiguous()[place]).T
 
 
 class NearestProfile(Model):
