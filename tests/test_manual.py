@@ -33,7 +33,8 @@ def commands(page):
 def files(tmp_path_factory):
     """All that the manual takes a reader to have."""
     folder, random = tmp_path_factory.mktemp("reader"), np.random.default_rng(0)
-    shutil.copytree(ROOT / "docs/example", folder / "mine")
+    for name in ("mine", "models"):
+        shutil.copytree(ROOT / "docs/example", folder / name)
     runpy.run_path(str(ROOT / "docs/example/wards.py"))["wards"](60).to_csv(folder / "wards.csv", index=False)
 
     hours = pd.DataFrame({"time": pd.date_range("2024-01-01", periods=1200, freq="h")})
@@ -110,7 +111,7 @@ def test_every_command_runs(page, files, tmp_path, monkeypatch, capsys):
         Path("units.csv").replace("mine.csv")
     latest = ""
     for typed in commands(page):
-        words = [word.replace("RUN_DIR", latest).replace("STORED_DIR", "outputs/leaderboards/local") for word in typed]
+        words = [word.replace("RUN_DIR", latest) for word in typed]
         with catalogue.including([Path("mine")]):
             steps = in_full(words)
         for step in steps:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from stgan_bench.io.dialect import Dialect
 from stgan_bench.io.table import Table
-from stgan_bench.sources.checkins.weeks import places_of
+from stgan_bench.sources.checkins.weeks import numbers_of
 
 
 def read_lists(path: Path, column: str, weeks: NDArray, names: tuple[str, ...], top: int) -> NDArray:
@@ -16,7 +16,7 @@ def read_lists(path: Path, column: str, weeks: NDArray, names: tuple[str, ...], 
     if rank := table.find("rank"):
         rows = rows.iloc[np.argsort(table.numbers(rows[rank]), kind="stable")]
     of_week, cells = rows[table.require("week")], rows[table.require(column)]
-    week, chosen = table.numbers(of_week), places_of(table.labels(cells), names)
+    week, chosen = table.numbers(of_week), numbers_of(table.labels(cells), names)
     table.refuse(of_week, ~np.isin(week, weeks), "is not a week of test.csv, which `stgan-bench data out=` writes")
     table.refuse(cells, chosen == len(names), f"is not a {column} of train.csv")
     lists: dict[int, dict[int, None]] = {number: {} for number in weeks}  # ordered, and without repeats

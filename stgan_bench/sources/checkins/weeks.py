@@ -114,7 +114,7 @@ def _last(user: NDArray, share: float) -> NDArray:
     return np.cumsum(counts)[user] - np.arange(len(user)) <= held[user]
 
 
-def places_of(names: NDArray, known: tuple[str, ...]) -> NDArray:
+def numbers_of(names: NDArray, known: tuple[str, ...]) -> NDArray:
     """Where each name stands among those that a run knows, counted from 0; their number if it is new."""
     index = {name: place for place, name in enumerate(known)}
     return np.array([index.get(name, len(known)) for name in names], np.int64)

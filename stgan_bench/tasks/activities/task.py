@@ -10,7 +10,7 @@ from stgan_bench import events
 from stgan_bench.contracts import SPLITS, Export, Model, Scores, Split, Task, copying
 from stgan_bench.errors import Diverged, UserError
 from stgan_bench.sources.checkins import ROLES, moments
-from stgan_bench.sources.checkins.weeks import Weeks, places_of
+from stgan_bench.sources.checkins.weeks import Weeks, numbers_of
 from stgan_bench.tasks.activities.data import OTHER, SHORTEST, ChainData, Chains, ChainSpec, chains_of
 from stgan_bench.tasks.activities.metrics import METRICS
 
@@ -76,7 +76,7 @@ class Activities(Task[ChainData, Chains]):
         if (source.position is not None) < data.spec.has_positions or (len(known) > 1 and not source.categories):
             raise UserError(f"{path.name} should have the data's columns: {', '.join(data.spec.columns)}.")
         names = [name if name in known else OTHER for name in source.categories or known[:1]]
-        if (number := places_of(np.array(names), known)).max() == len(known):
+        if (number := numbers_of(np.array(names), known)).max() == len(known):
             raise UserError(
                 f"{path.name} has the category '{source.categories[number.argmax()]}', which the data lacks."
             )

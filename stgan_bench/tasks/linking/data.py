@@ -15,7 +15,7 @@ from stgan_bench.io.digest import digest
 from stgan_bench.nn.ragged import Ragged
 from stgan_bench.nn.settings import Fraction
 from stgan_bench.sources.checkins import Checkins
-from stgan_bench.sources.checkins.weeks import Weeks, places_of
+from stgan_bench.sources.checkins.weeks import Weeks, numbers_of
 
 TOP = 5
 
@@ -49,9 +49,9 @@ class Traces:
 
     def __init__(self, weeks: Weeks, spec: LinkingSpec, device: torch.device) -> None:
         source, rows = weeks.source, weeks.rows
-        category = places_of(np.array(source.categories or [""]), spec.categories)[source.category[rows]]
+        category = numbers_of(np.array(source.categories or [""]), spec.categories)[source.category[rows]]
         columns = (
-            places_of(source.places, spec.places)[source.place[rows]],
+            numbers_of(source.places, spec.places)[source.place[rows]],
             category,
             source.hour[rows].astype(np.int64),
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from stgan_bench.contracts import SPLITS, Forecast, Model, Scores, Split, Task
 from stgan_bench.errors import Diverged, UserError
 from stgan_bench.sources.checkins import moments
-from stgan_bench.sources.checkins.weeks import Weeks, places_of
+from stgan_bench.sources.checkins.weeks import Weeks, numbers_of
 from stgan_bench.tasks.linking.data import TOP, LinkingSpec, Traces, WeekData
 from stgan_bench.tasks.linking.metrics import METRICS
 
@@ -64,7 +64,7 @@ class Linking(Task[WeekData, NDArray]):
         from stgan_bench.sources.checkins.own import read_like
 
         source = request.given(read_like)
-        if spec.places and (places_of(source.places, spec.places) == len(spec.places)).all():
+        if spec.places and (numbers_of(source.places, spec.places) == len(spec.places)).all():
             raise UserError(
                 "The run knows none of the input's places. Train with data.places=false to link without them."
             )

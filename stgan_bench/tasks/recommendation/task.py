@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from stgan_bench import events
 from stgan_bench.contracts import SPLITS, Forecast, Model, Scores, Split, Task
 from stgan_bench.errors import Diverged, UserError
-from stgan_bench.sources.checkins.weeks import places_of
+from stgan_bench.sources.checkins.weeks import numbers_of
 from stgan_bench.tasks.recommendation.data import AHEAD, TOP, PlaceSpec, Query, Rankings, VisitData, pasts, visited
 from stgan_bench.tasks.recommendation.metrics import METRICS
 
@@ -95,14 +95,14 @@ class Recommendation(Task[VisitData, Rankings]):
         from stgan_bench.sources.checkins.own import read_like
 
         source, none = request.given(read_like), len(spec.places)
-        place, everyone = places_of(source.places, spec.places)[source.place], np.arange(len(source.users))
+        place, everyone = numbers_of(source.places, spec.places)[source.place], np.arange(len(source.users))
         if (place == none).all():
             raise UserError(
                 "The run knows none of the input's places. They must have the names that they had in training."
             )
         barred = None if request.visited else visited(source.user, place, len(everyone), none)
         past = pasts(source.user, place, everyone, none)
-        best = ranked(model, spec, places_of(source.users, spec.users), past, min(request.n, none), barred=barred)[0]
+        best = ranked(model, spec, numbers_of(source.users, spec.users), past, min(request.n, none), barred=barred)[0]
         user, rank = np.nonzero(best >= 0)
         columns = {"user": source.users[user], "rank": rank + 1, "place": np.array(spec.places)[best[user, rank]]}
         write_table(request.out, [columns])

@@ -24,10 +24,10 @@ from stgan_bench.nn.recurrent import GRU, Recurrent
 from stgan_bench.nn.settings import Fraction
 from stgan_bench.tasks.recommendation.bleu import bleu
 from stgan_bench.tasks.recommendation.data import AHEAD, Example, Histories, PlaceSpec, Query
-from stgan_bench.tasks.recommendation.models.base import Recommender
+from stgan_bench.tasks.recommendation.models.base import PROFILE, Recommender, profile
 from stgan_bench.tasks.recommendation.models.habit import Habit
 
-PROFILE, JUDGED = 128, 5  # visits: whose mean is taken, and that the discriminator reads before the new ones
+JUDGED = 5  # the visits that the discriminator reads before the new ones
 
 
 class Settings(Schedule, Adversary, Rates):
@@ -63,7 +63,7 @@ class Seq2Seq(nn.Module):
 
     def read(self, past: Tensor) -> Read:
         visits, known = F.embedding(past[:, -PROFILE:], self.place), (past[:, -PROFILE:] < len(self.bias)).float()
-        mean = ((known / known.sum(1, keepdim=True).clamp_min(1))[:, None] @ visits)[:, 0]
+        mean = profile(visits, known)
         bias = self.habit(past) if self.habit else self.bias.expand(len(past), -1)
         return Read(self.reader(visits[:, -self.settings.recent :])[0][:, -1], self.profile(mean), bias, past[:, -1])
 

@@ -23,11 +23,10 @@ from stgan_bench.nn.fast.products import product
 from stgan_bench.nn.recurrent import GRU
 from stgan_bench.nn.settings import Fraction
 from stgan_bench.tasks.recommendation.data import Example, Histories, PlaceSpec, Query
-from stgan_bench.tasks.recommendation.models.base import Recommender, counted
+from stgan_bench.tasks.recommendation.models.base import PROFILE, Recommender, counted, profile
 from stgan_bench.tasks.recommendation.models.habit import Habit
 
 NEAR = 0.1  # degrees
-PROFILE = 128  # the visits whose mean is taken
 
 
 class Settings(Schedule, Adversary, Rates):
@@ -87,7 +86,7 @@ class APOIR(Recommender):
     def scores(self, query: Query | Example) -> Tensor:
         s, f, past = self.settings, self.factors, query.past[:, -PROFILE:]
         visits, known = F.embedding(past, f.place), (past < self.places).float()
-        mean = ((known / known.sum(1, keepdim=True).clamp_min(1))[:, None] @ visits)[:, 0]
+        mean = profile(visits, known)
         # Training sometimes hides who the user is, as a new one's name would.
         hidden = torch.rand(len(past), device=self.device) < s.dropout * self.training
         user = F.embedding(query.user.masked_fill(hidden, self.users), f.user)

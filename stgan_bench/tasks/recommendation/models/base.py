@@ -9,11 +9,18 @@ from torch import Tensor
 from stgan_bench.contracts import Model
 from stgan_bench.tasks.recommendation.data import Histories, PlaceSpec, Query
 
+PROFILE = 128  # the latest visits, whose mean describes a user
+
 
 def counted(visits: Tensor, places: int, weights: Tensor | None = None) -> Tensor:
     """(B, K) visits to their number at each place, (B, places)."""
     totals = torch.zeros(len(visits), places + 1, device=visits.device)
     return totals.scatter_add_(1, visits, totals.new_ones(visits.shape) if weights is None else weights)[:, :-1]
+
+
+def profile(visits: Tensor, known: Tensor) -> Tensor:
+    """The mean of those vectors, (B, K, width), that are of known places."""
+    return ((known / known.sum(1, keepdim=True).clamp_min(1))[:, None] @ visits)[:, 0]
 
 
 def visitors(train: Histories) -> Tensor:
