@@ -221,7 +221,7 @@ def _refuse_long_windows(values: Values, variant: Sequence[str]) -> None:
     chosen the time."""
     model, data, preset = values["model"], values["data"], values["preset"]
     longest, window = model.get("_longest_"), data.get("window")
-    if preset == "paper" or not (longest and window and window > longest) or data["_task_"] != "series":
+    if not (longest and window and window > longest) or data["_task_"] != "series":
         return
     if not any(re.match(r"data\.window=|model\.\w*iterations=", setting) for setting in variant):
         raise tasks.Misfit(

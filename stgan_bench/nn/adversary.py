@@ -8,7 +8,7 @@ import torch
 from pydantic import NonNegativeFloat, PositiveFloat, field_validator
 from torch import Tensor, nn
 
-from stgan_bench.nn.descent import descend, frozen
+from stgan_bench.nn.descent import adam, descend, frozen
 from stgan_bench.nn.labelling import Labelling
 from stgan_bench.nn.losses import input_gradient
 from stgan_bench.nn.objectives import OBJECTIVES, Name, Objective
@@ -45,6 +45,12 @@ class Rates(Group):
     generator_lr: PositiveFloat
     discriminator_lr: PositiveFloat
     betas: tuple[Fraction, Fraction] = (0.9, 0.999)
+
+    def adams(self, generator: nn.Module, discriminator: nn.Module) -> tuple[torch.optim.Adam, torch.optim.Adam]:
+        return (
+            adam(generator, lr=self.generator_lr, betas=self.betas),
+            adam(discriminator, lr=self.discriminator_lr, betas=self.betas),
+        )
 
 
 def unit_slopes(slopes: Tensor, on_real: Tensor, on_fake: Tensor) -> Tensor:

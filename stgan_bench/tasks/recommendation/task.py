@@ -34,11 +34,8 @@ def ranked(
     barred: csr_array | None = None,
 ) -> tuple[NDArray, NDArray]:
     """The best places for each query, with ties to the first and −1 where there are no more; and its continuation."""
-    size, best, continued = (
-        SCORES_AT_ONCE // len(spec.places),
-        np.full((len(user), top), -1),
-        np.zeros((len(user), ahead), int),
-    )
+    size = SCORES_AT_ONCE // len(spec.places)
+    best, continued = np.full((len(user), top), -1), np.zeros((len(user), ahead), int)
     for part in (slice(first, first + size) for first in range(0, len(user), size)):
         scores, visits = model.sample(
             ahead, Query(*(torch.as_tensor(x[part], device=model.device) for x in (user, past)))
@@ -51,10 +48,8 @@ def ranked(
         if barred is not None:
             scores[barred[part].nonzero()] = -torch.inf
         values, places = scores.topk(min(top, scores.shape[1]))
-        best[part, : places.shape[1]], continued[part] = (
-            places.where(values.isfinite(), -1).numpy(),
-            visits.cpu().numpy(),
-        )
+        best[part, : places.shape[1]] = places.where(values.isfinite(), -1).numpy()
+        continued[part] = visits.cpu().numpy()
     return best, continued
 
 

@@ -17,7 +17,6 @@ from torch import Tensor, nn
 from stgan_bench.contracts import Phase
 from stgan_bench.errors import UserError
 from stgan_bench.nn.adversary import Game, Rates
-from stgan_bench.nn.descent import adam
 from stgan_bench.nn.labelling import Labelling
 from stgan_bench.nn.mlp import LEAKY
 from stgan_bench.tasks.series.dates import months, weekdays
@@ -135,8 +134,7 @@ class GridGAN(SeriesGAN[Settings]):
     @override
     def phases(self, train: Windows) -> list[Phase]:
         s = self.settings
-        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
-        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas)
+        generator, discriminator = s.adams(self.generator, self.discriminator)
         game = Game(s, self.discriminator, discriminator, self.labelling, batching="apart")
         return [
             s.phase(

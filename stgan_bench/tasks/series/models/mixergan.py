@@ -11,7 +11,7 @@ from torch import Tensor
 
 from stgan_bench.contracts import Losses, Phase, Update
 from stgan_bench.nn.adversary import Choice, Game, Rates
-from stgan_bench.nn.descent import adam, descend
+from stgan_bench.nn.descent import descend
 from stgan_bench.nn.gaussian import Gaussian
 from stgan_bench.nn.mixer import Mixer
 from stgan_bench.tasks.series.models.gan import GANSettings, SeriesGAN
@@ -60,8 +60,7 @@ class MixerGAN(SeriesGAN[Settings]):
     @override
     def phases(self, train: Windows) -> list[Phase]:
         s = self.settings
-        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
-        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas)
+        generator, discriminator = s.adams(self.generator, self.discriminator)
         game = Game(s, self.discriminator, discriminator, self.labelling)
 
         def train_both(real: Labelled) -> Losses:

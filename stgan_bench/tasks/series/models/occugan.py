@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from stgan_bench.contracts import Phase
 from stgan_bench.errors import UserError
 from stgan_bench.nn.adversary import Game, Rates
-from stgan_bench.nn.descent import adam
 from stgan_bench.nn.mlp import mlp
 from stgan_bench.tasks.series.models.gan import GANSettings, SeriesGAN
 from stgan_bench.tasks.series.windows import SeriesSpec, Windows
@@ -53,8 +52,7 @@ class OccuGAN(SeriesGAN[Settings]):
     @override
     def phases(self, train: Windows) -> list[Phase]:
         s = self.settings
-        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
-        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas)
+        generator, discriminator = s.adams(self.generator, self.discriminator)
         game = Game(s, self.discriminator, discriminator, self.labelling)
         return [
             s.phase(

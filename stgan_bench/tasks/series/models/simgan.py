@@ -17,7 +17,6 @@ from torch import Tensor, nn
 from stgan_bench.contracts import Losses, Phase
 from stgan_bench.errors import UserError
 from stgan_bench.nn.adversary import Game, Rates
-from stgan_bench.nn.descent import adam
 from stgan_bench.nn.mlp import mlp
 from stgan_bench.sources.timelines.heartbeats import ANGLES, WAVES, phases
 from stgan_bench.tasks.series.encoding.categories import OTHER
@@ -98,8 +97,7 @@ class SimGAN(SeriesGAN[Settings]):
     @override
     def phases(self, train: Windows) -> list[Phase]:
         s = self.settings
-        generator = adam(self.generator, lr=s.generator_lr, betas=s.betas)
-        discriminator = adam(self.discriminator, lr=s.discriminator_lr, betas=s.betas)
+        generator, discriminator = s.adams(self.generator, self.discriminator)
         batching: Literal["apart", "together"] = "apart" if s.network == "dcgan" else "together"
         game = Game(s, self.discriminator, discriminator, self.labelling, batching=batching)
         draw = self.labelled_batches(train)
